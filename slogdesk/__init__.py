@@ -1,0 +1,1 @@
+"""SlogDesk learns extraction patterns from texts, and classifies and extracts with them."""

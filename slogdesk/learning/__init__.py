@@ -1,0 +1,1 @@
+"""The learners: AutoSlog, AutoSlog-TS, web learning and the weighted method."""

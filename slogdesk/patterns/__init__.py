@@ -1,0 +1,1 @@
+"""What a pattern means: templates, enumeration and wording."""

@@ -1,0 +1,1 @@
+"""An open project: queries, and edits that can be undone."""

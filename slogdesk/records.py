@@ -1,0 +1,200 @@
+"""The plain records that the layers pass to each other. Offsets count code points in the text as it was read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntFlag, StrEnum
+from typing import Any, NamedTuple
+
+DEFAULT_MODEL = "en_core_web_sm"
+
+Span = tuple[int, int]
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    TEST = "test"
+    UNLABELLED = "unlabelled"
+
+
+class Verdict(StrEnum):
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+
+
+class Learner(StrEnum):
+    """Where a concept node came from."""
+
+    AUTOSLOG = "autoslog"
+    AUTOSLOG_TS = "autoslog-ts"
+    WEB = "web"
+    VARIANT = "variant"
+    TYPED = "typed"
+
+
+class Method(StrEnum):
+    PATTERNS = "patterns"
+    WEIGHTED = "weighted"
+
+
+class TypeKind(StrEnum):
+    ROLE = "role"
+    EVENT = "event"
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A span with a role. The offsets are None when none of its wordings is in the text."""
+
+    role: str
+    start: int | None = None
+    end: int | None = None
+    text: str = ""
+    event: str | None = None
+    also: tuple[str, ...] = ()
+    optional: bool = False
+    # The source gave wordings and no offsets, so any mention may be the one that was meant.
+    by_wording: bool = False
+    author: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    id: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One document. `name` is the `id` of the JSON formats; `id` is its row in a project."""
+
+    name: str
+    text: str
+    tags: tuple[Tag, ...] = ()
+    split: Split = Split.TRAIN
+    relevant: bool | None = None
+    done: bool = False
+    # Test texts with the same set name are scored together, as TST1 and TST2 are.
+    test_set: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    id: int | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TagType:
+    """A role (a semantic type in the window) or an event type."""
+
+    kind: TypeKind
+    name: str
+    colour: str
+    guideline: str = ""
+    # The semantic classes that a person chose for a role; None leaves the choice to its tags.
+    classes: tuple[str, ...] | None = None
+
+
+class Parse(NamedTuple):
+    """A parsed text as one list per attribute, indexed by token. There are no whitespace tokens."""
+
+    starts: list[int]
+    ends: list[int]
+    words: list[str]  # as the parser saw them, so recased if the text was in capitals
+    lemmas: list[str]  # in lower case
+    tags: list[str]  # Penn Treebank
+    deps: list[str]
+    heads: list[int]  # a root is its own head
+    sentence_starts: list[int]  # the first token of each sentence
+
+
+class Pattern(NamedTuple):
+    """A template, by name, filled with one lower-case lemma (or a verb with its particle) per part."""
+
+    template: str
+    words: tuple[str, ...]
+
+
+class PhraseKind(IntFlag):
+    COMMON = 0
+    NAME = 1
+    PRONOUN = 2
+    NUMBER = 4
+    MODIFIER = 8  # inside a longer noun phrase, as "embassy" is in "the embassy bombing"
+
+
+class Phrase(NamedTuple):
+    """A base noun phrase: anything that can be a filler."""
+
+    start: int
+    end: int
+    first_token: int
+    last_token: int  # inclusive
+    head_token: int
+    lemma: str  # of the head
+    sentence: int
+    kind: int  # PhraseKind flags
+
+
+class Occurrence(NamedTuple):
+    """One place where a pattern picks out one phrase."""
+
+    pattern: Pattern
+    phrase: int  # an index into the text's phrases
+    trigger_start: int
+    trigger_end: int
+    word: str  # the trigger as written, in lower case
+    negated: bool
+
+
+class Analysis(NamedTuple):
+    """A text's parse and all that is enumerated from it.
+
+    Phrases are in text order. Occurrences are sorted by phrase, and then with AutoSlog's first choice first.
+    """
+
+    parse: Parse
+    phrases: list[Phrase]
+    occurrences: list[Occurrence]
+
+
+@dataclass(frozen=True, slots=True)
+class ConceptNode:
+    """A pattern with a role, an event type and constraints. Without a role it classifies but does not extract."""
+
+    pattern: Pattern
+    role: str | None
+    event: str | None = None
+    # The filler must be of one of these semantic classes; none means any filler.
+    classes: tuple[str, ...] = ()
+    learner: Learner = Learner.AUTOSLOG
+    verdict: Verdict = Verdict.PENDING
+    automatic: bool = False
+    author: str | None = None
+    note: str = ""
+    suggested_role: str | None = None
+    # The learner's own statistics: "rlogf", "pmi" and "affinity".
+    scores: Mapping[str, float] = field(default_factory=dict)
+    id: int = 0
+
+
+class Extraction(NamedTuple):
+    role: str
+    event: str | None
+    text: str
+    start: int
+    end: int
+    pattern: str  # as shown: "bombed <target>"
+    trigger: Span
+    confidence: float | None = None  # from the weighted method only
+    reasons: tuple[str, ...] = ()
+
+
+class FiredSignature(NamedTuple):
+    word: str
+    pattern: str
+    trigger: Span
+    negated: bool = False
+
+
+class Result(NamedTuple):
+    """What a dictionary makes of one text. `relevant` and `score` are None if the dictionary only extracts."""
+
+    name: str
+    relevant: bool | None
+    score: float | None
+    signatures: list[FiredSignature]
+    extractions: list[Extraction]

@@ -1,0 +1,1 @@
+"""Signatures, the threshold grid, cross-validation and extraction scores."""

@@ -1,0 +1,1 @@
+"""Search the web, fetch pages and clean them."""
