@@ -1,0 +1,80 @@
+"""Read the value of a field or a cell, however it was typed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from slogdesk.formats.drafts import BadRecord
+from slogdesk.records import Split
+
+Record = dict[str, Any]
+
+YES_OR_NO = {
+    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "x", "relevant"], True),
+    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "irrelevant", "not relevant"], False),
+}
+NOTHING = {"", "null", "none", "nan", "na", "n/a", "#n/a", "-", "?"}
+SPLITS = {split.value: split for split in Split} | {
+    "training": Split.TRAIN,
+    "testing": Split.TEST,
+    "unlabeled": Split.UNLABELLED,
+}
+
+
+def key(name: str) -> str:
+    """A header or a field's name, less what typing it may have changed."""
+    return "_".join(name.lower().replace("-", " ").split())
+
+
+def take(record: Record, *names: str) -> Any:
+    """Remove and return the first of these fields, in any letter case. What is never taken survives as extra."""
+    for name in names:
+        if name in record:
+            return record.pop(name)
+        for written in record:
+            if key(written) == name:
+                return record.pop(written)
+    return None
+
+
+def flag(value: object, name: str) -> bool | None:
+    return _choice(value, name, YES_OR_NO, "yes or no (true or false, 1 or 0)")
+
+
+def split(value: object) -> Split | None:
+    return _choice(value, "split", SPLITS, "train, test or unlabelled")
+
+
+def _choice(value: object, name: str, choices: Mapping[str, Any], expected: str) -> Any:
+    word = str(value).strip().lower()
+    if word not in choices and word not in NOTHING:
+        raise BadRecord(f"{name} is {value!r:.60}. It should be {expected}, or empty.")
+    return choices.get(word)
+
+
+def word(value: object, name: str) -> str | None:
+    """An id or a label, which other tools often write as a number."""
+    if value is None or isinstance(value, str):
+        return value if value and not value.isspace() else None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise BadRecord(f"{name} is {value!r:.60}. It should be a string.")
+    return str(value).removesuffix(".0")
+
+
+def offset(value: object, name: str) -> int:
+    digits = str(value).strip().removesuffix(".0")
+    if not digits.removeprefix("-").isdecimal() or len(digits) > 18:
+        raise BadRecord(f"a tag's {name} is {value!r:.60}. It should be a whole number.")
+    return int(digits)
+
+
+def listed(value: object, name: str) -> list[Any]:
+    if value is not None and not isinstance(value, list):
+        raise BadRecord(f"{name} is {value!r:.60}. It should be a list.")
+    return value or []
+
+
+def record(value: object, name: str) -> Record:
+    """A copy, for `take` to empty."""
+    if not isinstance(value, dict):
+        raise BadRecord(f"{name} is {value!r:.60}. It should be an object, in braces.")
+    return dict(value)

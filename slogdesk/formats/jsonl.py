@@ -1,0 +1,90 @@
+"""SlogDesk's own records, which hold all that it knows about a text."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from slogdesk.formats import fields
+from slogdesk.formats.atomic import atomic_text
+from slogdesk.formats.drafts import BadRecord, Draft
+from slogdesk.formats.fields import Record, take
+from slogdesk.records import Tag, Text
+
+
+def draft(text: str, record: Record) -> Draft:
+    """Take SlogDesk's fields out of a record whose text has been taken. The rest are kept as they are."""
+    return Draft(
+        text=text,
+        name=fields.word(take(record, "id"), "id"),
+        tags=[read_tag(tag) for tag in fields.listed(take(record, "tags"), "tags")],
+        relevant=fields.flag(take(record, "relevant"), "relevant"),
+        done=fields.flag(take(record, "done"), "done"),
+        split=fields.split(take(record, "split")),
+        test_set=fields.word(take(record, "test_set"), "test_set"),
+        extra=record,
+    )
+
+
+def read_tag(value: object) -> Tag:
+    tag = fields.record(value, "a tag")
+    start, end, also = take(tag, "start"), take(tag, "end"), take(tag, "also")
+    quote = take(tag, "text")
+    words = quote if isinstance(quote, str) else fields.word(quote, "a tag's text") or ""
+    others = [also] if isinstance(also, str) else fields.listed(also, "also")
+    wordings = [wording for other in others if (wording := fields.word(other, "a tag's other wording"))]
+    placed = start is not None or end is not None
+    if not placed and not words.strip():
+        if not wordings:
+            raise BadRecord("a tag has neither offsets (start, end) nor a wording (text).")
+        words = wordings.pop(0)
+    return Tag(
+        role=fields.word(take(tag, "role", "label"), "a tag's role") or "",
+        start=fields.offset(start, "start") if placed else None,
+        end=fields.offset(end, "end") if placed else None,
+        text=words,
+        event=fields.word(take(tag, "event"), "a tag's event"),
+        also=tuple(wordings),
+        optional=bool(fields.flag(take(tag, "optional"), "optional")),
+        by_wording=bool(fields.flag(take(tag, "by_wording"), "by_wording")),
+        author=fields.word(take(tag, "author"), "a tag's author"),
+        extra=tag,
+    )
+
+
+def tag_record(tag: Tag) -> Record:
+    known = {
+        "role": tag.role,
+        "event": tag.event,
+        "text": tag.text,
+        "start": tag.start,
+        "end": tag.end,
+        "also": list(tag.also),
+        "optional": tag.optional,
+    }
+    rare = {"by_wording": tag.by_wording, "author": tag.author}
+    return with_extra(known | {name: value for name, value in rare.items() if value}, tag)
+
+
+def text_fields(text: Text) -> Record:
+    """All but the tags, which each format writes in its own way."""
+    known = {"id": text.name, "text": text.text, "relevant": text.relevant, "split": text.split.value}
+    return known | {"done": text.done} | ({"test_set": text.test_set} if text.test_set else {})
+
+
+def with_extra(known: Record, owner: Text | Tag) -> Record:
+    return known | {name: value for name, value in owner.extra.items() if name not in known}
+
+
+def text_record(text: Text) -> Record:
+    return with_extra(text_fields(text) | {"tags": [tag_record(tag) for tag in text.tags]}, text)
+
+
+def json_line(record: Record) -> str:
+    """Escapes the three characters that JSON allows in a string but some programs take for line ends."""
+    line = json.dumps(record, ensure_ascii=False)
+    return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
+
+
+def write(path: Path, texts: Iterable[Text]) -> None:
+    with atomic_text(path) as file:
+        file.writelines(json_line(text_record(text)) for text in texts)

@@ -1,0 +1,16 @@
+"""How large an input may be. Each limit is far above real use, and stops a mistake from filling memory or disk."""
+
+MEGABYTE = 2**20
+
+TEXT_CHARACTERS = 5_000_000
+# A record holds a text, its tags and perhaps its tokens, all escaped.
+RECORD_CHARACTERS = 64 * MEGABYTE
+JSON_DEPTH = 100
+# Workbooks, Word files, PDFs, web pages and DocBins can only be read whole.
+WHOLE_FILE_BYTES = 256 * MEGABYTE
+
+# Prose packs to about a quarter of its size, so an archive that grows a hundredfold holds something else.
+UNPACKED_RATIO = 100
+UNPACKED_BYTES_ALWAYS_ALLOWED = 256 * MEGABYTE
+ARCHIVE_FILES = 500_000
+ARCHIVE_DEPTH = 4

@@ -1,0 +1,99 @@
+"""The MUC-3 and MUC-4 corpora: files of many texts, and the answer keys beside them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from slogdesk.formats.drafts import Draft, Reading
+from slogdesk.formats.options import BadInput, Format
+from slogdesk.formats.sources import Source
+from slogdesk.records import Split, Tag, Text
+
+ID_SLOT, TEMPLATE_SLOT, EVENT_SLOT = 0, 1, 4
+ROLE_SLOTS = {6: "weapon", 9: "perpetrator", 10: "perpetrator_org", 12: "target", 18: "victim", 19: "victim"}
+
+_ID = r"(?:DEV|TST\d)-MUC\d-\d+"
+HEADING = re.compile(rf"\s*({_ID})(?:[ \t]+\(.*\))?[ \t]*(?:[\r\n]|$)", re.IGNORECASE)
+KEY_START = re.compile(rf"(?:^|\r)\s*0\.\s+MESSAGE: ID\s+{_ID}", re.IGNORECASE | re.MULTILINE)
+_SLOT = re.compile(r"\s{0,3}(\d{1,2})\.\s+[A-Z ]+:(?: [A-Z]+)+(?:\s+(.*))?$", re.IGNORECASE)
+_QUOTED_OR_COLON = re.compile(r'"((?:[^"\\]|\\.)*)"|:')
+
+
+@dataclass(slots=True)
+class Answer:
+    """What the keys say of one text."""
+
+    relevant: bool = False
+    tags: list[Tag] = field(default_factory=list)
+
+
+def read_keys(keys: Iterable[Source]) -> dict[str, Answer]:
+    answers: dict[str, Answer] = {}
+    for source in keys:
+        answer, event = Answer(), None
+        for number, slot, fill in _fills(source):
+            if slot == ID_SLOT:
+                if not (heading := HEADING.match(fill)):
+                    raise BadInput(f"{source.shown}, line {number}: {fill!r:.60} is not the id of a MUC text.")
+                answer, event = answers.setdefault(heading[1].upper(), Answer()), None
+            elif slot == TEMPLATE_SLOT:
+                answer.relevant |= not fill.startswith("*")
+            elif slot == EVENT_SLOT:
+                event = fill.split("/")[0].strip(" *-").lower() or None
+            elif slot in ROLE_SLOTS and (wordings := _wordings(fill)):
+                first, *others = wordings
+                optional = fill.startswith("?")
+                answer.tags.append(Tag(ROLE_SLOTS[slot], text=first, event=event, also=(*others,), optional=optional))
+    return answers
+
+
+def _fills(source: Source) -> Iterator[tuple[int, int, str]]:
+    """Yield (line number, slot, fill). A slot's further fills stand on lines of their own."""
+    slot = None
+    for number, line in source.lines():
+        fill = line.strip()
+        if opening := _SLOT.match(line.rstrip()):
+            slot, fill = int(opening[1]), opening[2] or ""
+        if slot is not None and fill and not fill.startswith(";"):
+            yield number, slot, fill
+
+
+def _wordings(fill: str) -> list[str]:
+    """The quoted strings before any cross-reference. A few fills in the keys lack their quotation marks."""
+    wordings = []
+    for found in _QUOTED_OR_COLON.finditer(fill):
+        if found[1] is None:
+            break
+        wordings.append(found[1].replace('\\"', '"'))
+    bare = fill.split(":")[0].split("/")
+    return [wording for wording in wordings or [part.strip('?*-" ') for part in bare] if wording.strip()]
+
+
+def read(reading: Reading, answers: Mapping[str, Answer]) -> Iterator[Text]:
+    unanswered = 0
+    for number, name, body in _messages(reading.source):
+        with reading.record(f"line {number} ({name})"):
+            part = name.split("-")[0]
+            draft = Draft(body, name, split=Split.TRAIN if part == "DEV" else Split.TEST, test_set=part)
+            if answer := answers.get(name):
+                draft.relevant, draft.tags = answer.relevant, answer.tags
+            unanswered += answer is None
+            yield reading.finish(draft, Format.MUC)
+    if unanswered:
+        reading.notes.warn(f"{reading.source.shown}: no answer key covers {unanswered} of its texts.")
+
+
+def _messages(source: Source) -> Iterator[tuple[int, str, str]]:
+    start, name = 0, None
+    lines: list[str] = []
+    for number, line in source.lines():
+        if heading := HEADING.match(line):
+            if name:
+                yield start, name, "".join(lines).strip("\r\n")
+            start, name, lines = number, heading[1].upper(), []
+        elif name:
+            lines.append(line)
+        elif line.strip():
+            raise BadInput(f"{source.shown}, line {number}: a MUC corpus starts with an id such as DEV-MUC3-0001.")
+    if name:
+        yield start, name, "".join(lines).strip("\r\n")

@@ -1,0 +1,85 @@
+"""What a caller tells the readers, and what they tell it back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from slogdesk.errors import UserError
+from slogdesk.records import Split
+
+KEPT_WARNINGS = 1000
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    MUC = "muc"
+    BRAT = "brat"
+    DOCCANO = "doccano"
+    LABEL_STUDIO = "label-studio"
+    PRODIGY = "prodigy"
+    DOCBIN = "docbin"
+    CONLL = "conll"
+    CSV = "csv"
+    EXCEL = "excel"
+    TEXT = "text"
+    HTML = "html"
+    WORD = "word"
+    PDF = "pdf"
+
+    @classmethod
+    def named(cls, name: str) -> "Format":
+        """Find a format by its name, in any letter case, or by its usual suffix."""
+        key = name.strip().lower().replace("_", "-").replace(" ", "-")
+        try:
+            return cls(_OTHER_NAMES.get(key, key))
+        except ValueError:
+            raise UserError(f"There is no format {name!r}. The formats: {', '.join(cls)}.") from None
+
+
+_OTHER_NAMES = {
+    "json": "jsonl",
+    "json-lines": "jsonl",
+    "labelstudio": "label-studio",
+    "spacy": "docbin",
+    "tsv": "csv",
+    "xlsx": "excel",
+    "txt": "text",
+    "docx": "word",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    split: Split | None = None  # overrides each record's own
+    format: Format | None = None  # None recognises each file from its content
+    text_column: str | None = None  # a table's column or a JSON record's field
+    skip_bad: bool = False
+
+
+@dataclass(slots=True)
+class Notes:
+    """What reading noticed. It fills up as the texts are consumed."""
+
+    warnings: list[str] = field(default_factory=list)  # the first KEPT_WARNINGS, so that memory stays bounded
+    warning_count: int = 0
+    skipped: list[str] = field(default_factory=list)
+    formats: Counter[Format] = field(default_factory=Counter)  # texts read in each
+
+    def warn(self, message: str) -> None:
+        self.warning_count += 1
+        if len(self.warnings) < KEPT_WARNINGS:
+            self.warnings.append(message)
+
+
+class BadInput(UserError):
+    """A file or record that cannot be read, and that `skip_bad` would pass over."""
+
+
+class UnclearTextColumn(UserError):
+    """The window offers `choices`; the message names the command's option."""
+
+    def __init__(self, where: str, choices: Sequence[str]) -> None:
+        self.where, self.choices = where, tuple(choices)
+        names = ", ".join(map(repr, choices))
+        super().__init__(f"{where}: it is not clear which of {names} holds the text. Name it with --text-column.")

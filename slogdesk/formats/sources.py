@@ -1,0 +1,75 @@
+"""One input file, wherever it came from, and its bytes as text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TextIO
+
+import charset_normalizer
+
+from slogdesk.formats import limits
+from slogdesk.formats.options import BadInput
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+BOM = "\ufeff"
+HEAD_BYTES = 16_384
+
+
+@dataclass
+class Source:
+    path: Path  # on disk, perhaps in a temporary folder
+    place: PurePosixPath  # its folders and its name as the user knows them, less any .gz
+    shown: str  # for messages
+
+    @property
+    def suffix(self) -> str:
+        return self.place.suffix.lower()
+
+    def head(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(HEAD_BYTES)
+
+    @cached_property
+    def encoding(self) -> str | None:
+        """None for a file that is not text."""
+        match = charset_normalizer.from_bytes(self._sample(), cp_isolation=ENCODINGS).best()
+        return match.encoding if match else None
+
+    def _sample(self) -> bytes:
+        """The first stretch that is not plain ASCII, since only that tells encodings apart."""
+        with self.path.open("rb") as file:
+            while block := file.read(limits.MEGABYTE):
+                if not block.isascii():
+                    # Ending at a line end cuts no UTF-8 character in two. UTF-16, with its zeros, ends evenly as is.
+                    return block if b"\0" in block else block + file.readline(limits.RECORD_CHARACTERS)
+        return b""
+
+    def open(self) -> TextIO:
+        """Open as text, past any byte order mark, with line ends as they are."""
+        if self.encoding is None:
+            raise BadInput(f"{self.shown}: this is not text in UTF-8, UTF-16 or Windows-1252.")
+        return self.path.open(encoding="utf_8_sig" if self.encoding == "utf_8" else self.encoding, newline="")
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line, with its end, and its number."""
+        with self.open() as file:
+            for number, line in enumerate(iter(lambda: file.readline(limits.RECORD_CHARACTERS), ""), 1):
+                if len(line) == limits.RECORD_CHARACTERS:
+                    raise BadInput(
+                        f"{self.shown}, line {number}: it is over the limit of {len(line):,} characters in a line."
+                    )
+                yield number, line
+
+    def text(self) -> str:
+        """Read one text's worth, and one character more if there is more, which is enough to refuse it."""
+        with self.open() as file:
+            return file.read(limits.TEXT_CHARACTERS + 1)
+
+    def whole(self) -> bytes:
+        if self.path.stat().st_size > limits.WHOLE_FILE_BYTES:
+            raise BadInput(
+                f"{self.shown}: it is over the limit of {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB "
+                "for a file of this kind. Split it."
+            )
+        return self.path.read_bytes()
