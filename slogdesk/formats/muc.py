@@ -13,7 +13,7 @@ ID_SLOT, TEMPLATE_SLOT, EVENT_SLOT = 0, 1, 4
 ROLE_SLOTS = {6: "weapon", 9: "perpetrator", 10: "perpetrator_org", 12: "target", 18: "victim", 19: "victim"}
 
 _ID = r"(?:DEV|TST\d)-MUC\d-\d+"
-HEADING = re.compile(rf"\s*({_ID})(?:[ \t]+\(.*\))?[ \t]*(?:[\r\n]|$)", re.IGNORECASE)
+HEADING = re.compile(rf"\s*({_ID})(?:[ \t]+\([^\r\n]*)?[ \t]*(?:[\r\n]|$)", re.IGNORECASE)
 KEY_START = re.compile(rf"(?:^|\r)\s*0\.\s+MESSAGE: ID\s+{_ID}", re.IGNORECASE | re.MULTILINE)
 _SLOT = re.compile(r"\s{0,3}(\d{1,2})\.\s+[A-Z ]+:(?: [A-Z]+)+(?:\s+(.*))?$", re.IGNORECASE)
 _QUOTED_OR_COLON = re.compile(r'"((?:[^"\\]|\\.)*)"|:')

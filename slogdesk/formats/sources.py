@@ -1,5 +1,6 @@
 """One input file, wherever it came from, and its bytes as text."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,8 +34,11 @@ class Source:
     @cached_property
     def encoding(self) -> str | None:
         """None for a file that is not text."""
-        match = charset_normalizer.from_bytes(self._sample(), cp_isolation=ENCODINGS).best()
-        return match.encoding if match else None
+        # The library's own ranking takes short UTF-8 such as "FeO3−δ" for Windows-1252, and its threshold
+        # turns down "3 €". So it says which encodings fit, and our order decides among them.
+        matches = charset_normalizer.from_bytes(self._sample(), cp_isolation=ENCODINGS, threshold=math.inf)
+        fitting = {encoding for match in matches for encoding in match.could_be_from_charset}
+        return next((encoding for encoding in ENCODINGS if encoding in fitting), None)
 
     def _sample(self) -> bytes:
         """The first stretch that is not plain ASCII, since only that tells encodings apart."""
