@@ -1,0 +1,149 @@
+"""Runs one function over a stream of batches: in this process, on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from slogdesk.errors import UserError
+
+Item = TypeVar("Item")
+Batch = TypeVar("Batch")
+Outcome = TypeVar("Outcome")
+
+# A fraction of a second's parsing, so progress moves and Cancel is prompt.
+BATCH_CHARACTERS = 40_000
+# Up to this many batches are done before new processes would have loaded the parser.
+SMALL_WORK = 12
+BATCHES_PER_WORKER = 3
+RESTARTS = 2
+
+
+class Workers(NamedTuple):
+    submit: Callable[[Any], Future[Any]]
+    size: Callable[[], int]
+
+
+def batch_by_characters(
+    items: Iterable[Item], size: Callable[[Any], int] = len, limit: int = BATCH_CHARACTERS
+) -> Iterator[list[Item]]:
+    """Group items, in order, into batches of about `limit` characters. `size` gives an item's characters."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        # An empty text is work too, and a stream of them must not pile up.
+        total += max(size(item), 20)
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def usable_cores() -> int:
+    """The cores that this process may use, which a container or a job scheduler may make fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_batches(
+    function: Callable[..., Outcome],
+    batches: Iterable[Batch],
+    *,
+    shared: tuple[Any, ...] = (),
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> Generator[Outcome, None, None]:
+    """Yield `function(batch, *shared)` for each batch, in order, reading only a few batches ahead.
+
+    `function` must be importable by name. `shared` goes to each worker once. Closing the iterator stops the work.
+    """
+    if jobs is not None and jobs < 1:
+        raise UserError(f"The number of jobs must be 1 or more, not {jobs}.")
+    stream = iter(batches)
+    if cluster:
+        from slogdesk.parsing.cluster import cluster_workers
+
+        yield from _in_order(partial(cluster_workers, cluster, function, shared), stream)
+        return
+    wanted = jobs or usable_cores()
+    first = list(islice(stream, max(wanted, SMALL_WORK + 1) if wanted > 1 else 0))
+    count = 1 if jobs is None and len(first) <= SMALL_WORK else min(wanted, len(first))
+    if count > 1:
+        yield from _in_order(partial(_local_workers, count, function, shared), chain(first, stream))
+    else:
+        yield from (function(batch, *shared) for batch in chain(first, stream))
+
+
+def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iterator[Any]) -> Iterator[Any]:
+    """A dead process breaks its whole pool, so start another and send it the batches that were in flight."""
+    in_flight: deque[Any] = deque()
+    for _ in range(RESTARTS + 1):
+        try:
+            with start() as workers:
+                futures = deque(map(workers.submit, in_flight))
+                while True:
+                    for batch in islice(stream, max(0, BATCHES_PER_WORKER * workers.size() - len(futures))):
+                        in_flight.append(batch)
+                        futures.append(workers.submit(batch))
+                    if not futures:
+                        return
+                    outcome = futures.popleft().result()
+                    in_flight.popleft()
+                    yield outcome
+        except BrokenExecutor:
+            continue
+    raise UserError(
+        f"A worker process died {RESTARTS + 1} times, perhaps for lack of memory. Try again with one job. "
+        "In a Python script, call SlogDesk under `if __name__ == '__main__':`."
+    )
+
+
+@contextmanager
+def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, ...]) -> Iterator[Workers]:
+    context = multiprocessing.get_context("spawn")
+    lifeline, held = context.Pipe(duplex=False)
+    # Windows allows no more than 61.
+    count = min(count, 61) if os.name == "nt" else count
+    pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline,))
+    with tempfile.TemporaryDirectory(prefix="slogdesk-") as folder, pool, lifeline, held:
+        # As an argument of the process it would fill the pipe, and the workers would start one after another.
+        state = Path(folder) / "shared"
+        state.write_bytes(pickle.dumps(shared))
+        yield Workers(partial(pool.submit, _run, function, state), lambda: count)
+
+
+def _start_worker(lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
+    threading.Thread(target=_exit_with, args=(lifeline,), daemon=True).start()
+    # The variable binds libraries that are yet to load, and the call those that are loaded.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    threadpool_limits(1)
+
+
+def _exit_with(lifeline: Connection) -> None:
+    """The pipe closes when the parent is done with its workers, and also when it is killed."""
+    wait([lifeline])
+    os._exit(0)
+
+
+@cache
+def _shared_state(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
+
+
+def _run(function: Callable[..., Outcome], state: Path, batch: Any) -> Outcome:
+    return function(batch, *_shared_state(state))

@@ -1,0 +1,85 @@
+"""Cuts a text into sentences by rule, so that each can be parsed, or skipped, without regard to the others."""
+
+import re
+from collections.abc import Iterator
+
+from slogdesk.records import Span
+
+# Longer runs are cut at a line break, a comma or a space. Hardly any real sentence is this long.
+LONGEST_SENTENCE = 1500
+
+# Control and invisible characters, halves of surrogate pairs, bullets and emoji: none of them is grammar.
+_NOISE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2060\u2022\u25a0-\u27bf\u2b00-\u2bff"
+    "\ud800-\udfff\ufe00-\ufe0f\ufeff\U0001f000-\U0001faff\U000e0000-\U000e007f]"
+)
+_BREAK = re.compile(
+    r"""(?P<stop>[.!?]+["'”’)\]]*)\s+
+    | \n[^\S\n]*\n\s* | \r\r\s* | [\f\u2029]\s*
+    | \n(?=[^\S\n]*[-*][ ])""",
+    re.VERBOSE,
+)
+_PARAGRAPH = re.compile(r"\n[^\S\n]*\n|\n[ \t]{2}|\r\r|[\f\u2029]")
+# "LIMA, 3 JAN 90 (AFP) -- [TEXT]" and "Paris (Reuters) - " are no part of the sentence that they open.
+_DATELINE = re.compile(r"\s*(?:[^\n.]{2,60}(?:\d|\))[^\S\n]+(?:--?|—|–)\s+)?(?:\[[^\[\]]{1,200}\]\s+(?=[\[\"A-Z]))*")
+_LAST_WORD = re.compile(r"[\w.]*$")
+_NEXT_WORD = re.compile(r"""["'“‘(\[<]*(\w*)""")
+# A name or a number always follows these.
+_TITLES = frozenset(
+    """mr mrs ms messrs dr prof gen col lt maj capt cpt sgt cpl pvt adm cmdr cdr brig gov sen rep rev fr msgr pres
+    hon supt insp det st mt ft vs v e.g i.e cf ca approx fig figs eq eqs ref refs vol pp viz""".split()
+)
+# These may also end a sentence.
+_ABBREVIATIONS = frozenset(
+    """inc corp co cos ltd plc bros jr sr no nos etc al dept univ ave blvd rd jan feb mar apr jun jul aug sep sept oct
+    nov dec calif fla mass conn ill mich minn penn pa va ga tenn tex wash wis colo ariz okla ore md mo ky la ind ala
+    wt mol est""".split()
+)
+_OPENERS = frozenset(
+    """the a an it he she they we i this that these those there in but however his her their its our under after
+    according meanwhile when if while""".split()
+)
+
+
+def blank_noise(text: str) -> str:
+    """Return a copy of the same length."""
+    return _NOISE.sub(" ", text)
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    start = 0
+    for found in _BREAK.finditer(text):
+        if not found["stop"] or _ends_sentence(text, found):
+            yield from _pieces(text, start, found.end())
+            start = found.end()
+    yield from _pieces(text, start, len(text))
+
+
+def _ends_sentence(text: str, found: re.Match[str]) -> bool:
+    if _PARAGRAPH.search(found[0]):
+        return True
+    following = _NEXT_WORD.match(text, found.end())
+    before = _LAST_WORD.search(text[max(0, found.start() - 12) : found.start()])
+    assert following and before
+    word = before[0].lower()
+    if found["stop"] != ".":
+        return not following[1].islower()
+    if word in _TITLES:
+        return False
+    if word in _ABBREVIATIONS or (word[-1:].isalpha() and (len(word) == 1 or "." in word[-3:])):
+        return following[1][:1].isupper() and following[1].lower() in _OPENERS
+    # Before a small letter, a short word is more likely an abbreviation than a careless writer's last word.
+    return len(word) > 3 or not following[1].islower()
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    dateline = _DATELINE.match(text, start, end)
+    assert dateline
+    cuts = [start, dateline.end()]
+    while end - cuts[-1] > LONGEST_SENTENCE:
+        low, high = cuts[-1] + LONGEST_SENTENCE // 3, cuts[-1] + LONGEST_SENTENCE
+        marks = (text.rfind(mark, low, high) for mark in ("\n", "; ", ", ", " "))
+        cuts.append(next((at + 1 for at in marks if at > 0), high))
+    for first, last in zip(cuts, [*cuts[1:], end], strict=True):
+        if text[first:last].strip():
+            yield first, last
