@@ -59,6 +59,10 @@ class Tag:
     extra: Mapping[str, Any] = field(default_factory=dict)
     id: int | None = field(default=None, compare=False)
 
+    @property
+    def span(self) -> Span | None:
+        return None if self.start is None or self.end is None else (self.start, self.end)
+
 
 @dataclass(frozen=True, slots=True)
 class Text:

@@ -1,0 +1,116 @@
+"""The project's nodes and arrays in memory, brought up to date by rereading only what has changed."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from slogdesk.corpus import SPLIT_CODES, UNJUDGED, Corpus, Index, Ints, Marks, Phrases
+from slogdesk.learning.marking import PhraseFinder
+from slogdesk.records import ConceptNode, TypeKind
+from slogdesk.store.texts import TextSummary
+
+if TYPE_CHECKING:
+    from slogdesk.project.project import Project
+
+_PAGE = 500
+
+
+class NodeCache:
+    def __init__(self, project: "Project") -> None:
+        self._project = project
+        self._lock = threading.Lock()
+        self._revision = 0
+        self._nodes: dict[int, ConceptNode] | None = None
+
+    def current(self) -> Mapping[int, ConceptNode]:
+        project = self._project
+        if project.database.connection.writing:
+            # What an open transaction sees may yet be rolled back.
+            return project.nodes.get()
+        with self._lock, project.database.snapshot():
+            revision, changes = project.changes_since(self._revision)
+            if self._nodes is None or changes.touch("types"):
+                self._nodes = project.nodes.get()
+            elif changes.nodes:
+                changed = project.nodes.get(changes.nodes)
+                # A new dictionary, because a worker may still be reading the old one.
+                self._nodes = self._nodes | changed
+                for id_ in changes.nodes - changed.keys():
+                    self._nodes.pop(id_, None)
+            self._revision = revision
+            return self._nodes
+
+
+class CorpusCache:
+    def __init__(self, project: "Project") -> None:
+        self._project = project
+        self._lock = threading.Lock()
+        self._revision = 0
+        self._corpus: Corpus | None = None
+        self._summaries: dict[int, TextSummary] = {}
+        # Per tagged text, the columns of Marks, with phrases counted within the text.
+        self._marks: dict[int, Ints] = {}
+
+    def current(self) -> Corpus:
+        project = self._project
+        assert not project.database.connection.writing, "Read the corpus before the step, which then stays short."
+        with self._lock, project.database.snapshot():
+            revision, changes = project.changes_since(self._revision)
+            old = self._corpus
+            if old is None or changes.touch("texts", "contents", "tags", "types", "analyses"):
+                reindex = old is None or changes.touch("contents", "analyses")
+                index = project.analyses.index() if old is None or reindex else old.index
+                roles, events = (list(project.types.names(kind).values()) for kind in TypeKind)
+                if old is None or changes.everything or (roles, events) != (old.roles, old.events):
+                    stale = None
+                    self._summaries, self._marks = {}, {}
+                else:
+                    stale = changes.texts | changes.analyses
+                self._reread(index, stale, roles, events)
+                self._corpus = self._assemble(index, roles, events)
+            self._revision = revision
+            assert self._corpus is not None
+            return self._corpus
+
+    def _reread(self, index: Index, stale: Iterable[int] | None, roles: list[str], events: list[str]) -> None:
+        project = self._project
+        for text_id in stale or ():
+            self._marks.pop(text_id, None)
+        summaries = project.texts.summaries(stale)
+        self._summaries |= summaries
+        role_ids = {name: number for number, name in enumerate(roles)}
+        event_ids = {None: -1} | {name: number for number, name in enumerate(events)}
+        tagged = [summary.id for summary in summaries.values() if summary.tags]
+        for page in (tagged[first : first + _PAGE] for first in range(0, len(tagged), _PAGE)):
+            contents = project.texts.contents(page)
+            for text_id, tags in project.tags.of_texts(page).items():
+                if (row := index.row_of(text_id)) is None:
+                    continue
+                within = slice(index.first_phrase[row], index.first_phrase[row + 1])
+                phrases = Phrases(*(column[within] for column in index.phrases))
+                marks = [
+                    (phrase, tag.id, role_ids[tag.role], event_ids[tag.event], teaches)
+                    for phrase, tag, teaches in PhraseFinder(
+                        contents[text_id], phrases, index.vocabulary.word_ids
+                    ).marks(tags)
+                ]
+                self._marks[text_id] = np.array(marks, dtype=np.int64).reshape(-1, len(Marks._fields))
+
+    def _assemble(self, index: Index, roles: list[str], events: list[str]) -> Corpus:
+        summaries = [self._summaries[text_id] for text_id in index.text_ids.tolist()]
+        rows = [row for row, summary in enumerate(summaries) if summary.id in self._marks]
+        parts = [self._marks[summaries[row].id] for row in rows]
+        marks = np.concatenate([np.empty((0, len(Marks._fields)), np.int64), *parts]).T.copy()
+        marks[0] += np.repeat(index.first_phrase[rows], [len(part) for part in parts])
+        return Corpus(
+            index,
+            np.array([SPLIT_CODES[text.split] for text in summaries], dtype=np.int8),
+            np.array([UNJUDGED if text.relevant is None else text.relevant for text in summaries], dtype=np.int8),
+            np.array([text.done for text in summaries], dtype=bool),
+            [text.test_set for text in summaries],
+            Marks(*marks),
+            roles,
+            events,
+        )

@@ -1,0 +1,129 @@
+"""An open project. Any thread may use it; each edit is saved as it is made."""
+
+import getpass
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Self
+
+from slogdesk.corpus import Corpus
+from slogdesk.project.caches import CorpusCache, NodeCache
+from slogdesk.records import DEFAULT_MODEL, ConceptNode
+from slogdesk.store import opening, schema
+from slogdesk.store.analyses import AnalysisTable
+from slogdesk.store.changes import Changes
+from slogdesk.store.database import Database
+from slogdesk.store.history import History
+from slogdesk.store.keyed import KeyedTable
+from slogdesk.store.nodes import NodeTable
+from slogdesk.store.tags import TagTable
+from slogdesk.store.texts import TextTable
+from slogdesk.store.types import TypeTable
+
+
+def default_author() -> str:
+    try:
+        return os.environ.get("SLOGDESK_AUTHOR") or getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "unknown"
+
+
+class Project:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.path = database.path
+        self.author = default_author()
+        # Models other than the default that the user has agreed to load. The file cannot vouch for itself.
+        self.trusted_models: set[str] = {DEFAULT_MODEL}
+        self.history = History(database)
+        self.types = TypeTable(database)
+        self.tags = TagTable(database, self.types)
+        self.texts = TextTable(database, self.tags)
+        self.nodes = NodeTable(database, self.types)
+        self.analyses = AnalysisTable(database)
+        # Change these inside a step, so that undo restores them.
+        self.settings = KeyedTable(database, "settings")
+        self.word_lists = KeyedTable(database, "word_lists")
+        self.snapshots = KeyedTable(database, "snapshots")
+        self.conflicts = KeyedTable(database, "conflicts")
+        self.dismissals = KeyedTable(database, "dismissals")
+        # Undo leaves these alone.
+        self.view_state = KeyedTable(database, "view_state")
+        self.visits = KeyedTable(database, "visits")
+        self._node_cache = NodeCache(self)
+        self._corpus_cache = CorpusCache(self)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        return cls(Database(path))
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        with opening.new_project(path):
+            pass
+        return cls.open(path)
+
+    @classmethod
+    @contextmanager
+    def building(cls, path: Path) -> Iterator[Self]:
+        """Fill a new project, which appears under its name only if the block succeeds."""
+        with opening.new_project(path) as draft, cls(Database(draft, shown_as=path)) as project:
+            yield project
+
+    @classmethod
+    @contextmanager
+    def reading(cls, path: Path) -> Iterator[Self]:
+        """Read someone else's project and leave it untouched. An older format is upgraded in a copy."""
+        with closing(Database(path, read_only=True)) as database:
+            if opening.check(path) == len(schema.MIGRATIONS):
+                yield cls(database)
+                return
+            with tempfile.TemporaryDirectory() as folder:
+                database.save_copy(Path(folder, path.name))
+                with cls.open(Path(folder, path.name)) as project:
+                    yield project
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def model(self) -> str:
+        """The spaCy pipeline that the project asks to be parsed with."""
+        return str(self.settings.get("model", DEFAULT_MODEL))
+
+    def step(self, label: str, *, resume: int | None = None) -> AbstractContextManager[int]:
+        """One user action: one transaction, one undo step and one change notice."""
+        return self.history.step(label, resume=resume)
+
+    def revision(self) -> int:
+        return self.database.revision()
+
+    def changes_since(self, revision: int) -> tuple[int, Changes]:
+        """Return the present revision, and what this or any other process has changed after the given one."""
+        return self.database.changes_since(revision)
+
+    def concept_nodes(self) -> Mapping[int, ConceptNode]:
+        """All nodes by id. The same object comes back until one of them changes."""
+        return self._node_cache.current()
+
+    def corpus(self) -> Corpus:
+        """The parsed texts as arrays. The same object comes back until a text, tag or type changes.
+
+        The first call reads every analysis, so the window makes it in a worker.
+        """
+        return self._corpus_cache.current()
+
+    def save_copy(self, target: Path) -> None:
+        self.database.save_copy(target)

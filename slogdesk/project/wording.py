@@ -1,0 +1,5 @@
+"""Words for counts, as undo labels and messages use them."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

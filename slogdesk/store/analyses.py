@@ -1,0 +1,150 @@
+"""Stored parses, and the phrases and occurrences of each text as integer arrays."""
+
+import threading
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from slogdesk.corpus import Index, Ints, Occurrences, Phrases, TextIndex, Vocabulary
+from slogdesk.records import Pattern
+from slogdesk.store.database import IN_IDS, Database, id_list
+from slogdesk.store.nodes import WORD_SEPARATOR
+
+Item = TypeVar("Item", bound=Hashable)
+_INT = np.dtype("<i4")
+_WIDTHS = (len(Phrases._fields), len(Occurrences._fields), 2)
+
+
+class Stamp(NamedTuple):
+    """What made an analysis. With another parser it must be parsed again; with other templates, enumerated again."""
+
+    parser: str
+    templates: int
+
+
+class Analysed(NamedTuple):
+    """A text's analysis, ready to store. Its index numbers its own `words` and `patterns`."""
+
+    text_id: int
+    fingerprint: bytes
+    parse: bytes
+    text_index: TextIndex
+    words: list[str]
+    patterns: list[Pattern]
+
+
+class AnalysisTable:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._words: list[str] = []
+        self._word_ids: dict[str, int] = {}
+        self._patterns: list[Pattern] = []
+        self._pattern_ids: dict[Pattern, int] = {}
+
+    def outdated(self, stamp: Stamp) -> dict[int, bool]:
+        """Return the texts that lack an analysis with this stamp, and for each whether its parse will still do."""
+        rows = self._database.rows(
+            """SELECT texts.id, parser IS ?1 FROM texts LEFT JOIN stamps USING (id)
+            WHERE parser IS NOT ?1 OR templates != ?2 ORDER BY texts.id""",
+            stamp,
+        )
+        return {id_: bool(parsed) for id_, parsed in rows}
+
+    def parses(self, text_ids: Iterable[int]) -> dict[int, bytes]:
+        """Return the packed parses of those of the texts that have one."""
+        return dict(self._database.rows(f"SELECT id, parse FROM analyses WHERE id {IN_IDS}", [id_list(text_ids)]))
+
+    def text_index(self, text_id: int) -> TextIndex | None:
+        packed = self._database.value("SELECT text_index FROM analyses WHERE id = ?", [text_id])
+        if packed is None:
+            return None
+        phrases, occurrences, sentences = _unpack(packed)
+        return TextIndex(Phrases(*phrases), Occurrences(*occurrences), *sentences)
+
+    def vocabulary(self) -> Vocabulary:
+        with self._lock:
+            for word in self._database.column("SELECT word FROM words WHERE id >= ? ORDER BY id", [len(self._words)]):
+                self._word_ids[word] = len(self._words)
+                self._words.append(word)
+            query = "SELECT template, words FROM patterns WHERE id >= ? ORDER BY id"
+            for template, words in self._database.rows(query, [len(self._patterns)]):
+                pattern = Pattern(template, tuple(words.split(WORD_SEPARATOR)))
+                self._pattern_ids[pattern] = len(self._patterns)
+                self._patterns.append(pattern)
+        return Vocabulary(self._words, self._word_ids, self._patterns, self._pattern_ids)
+
+    def index(self) -> Index:
+        """Join the arrays of every parsed text that is in the project."""
+        with self._database.snapshot():
+            vocabulary = self.vocabulary()
+            rows = self._database.rows(
+                "SELECT id, fingerprint, text_index FROM analyses WHERE id IN (SELECT id FROM texts) ORDER BY id"
+            )
+        texts = [_unpack(packed) for _, _, packed in rows]
+        phrases, occurrences = (
+            np.concatenate([np.empty((_WIDTHS[part], 0), _INT), *(text[part] for text in texts)], axis=1)
+            for part in (0, 1)
+        )
+        first_phrase = np.cumsum([0, *(text[0].shape[1] for text in texts)])
+        occurrences[0] += np.repeat(first_phrase[:-1], [text[1].shape[1] for text in texts]).astype(_INT)
+        text_ids = np.array([row[0] for row in rows], dtype=np.int64)
+        fingerprints = [row[1] for row in rows]
+        return Index(vocabulary, text_ids, fingerprints, Phrases(*phrases), Occurrences(*occurrences), first_phrase)
+
+    def add(self, batch: Sequence[Analysed], stamp: Stamp) -> None:
+        database = self._database
+        with database.transaction():
+            # New ids join the vocabulary only when it is next read, so a rollback cannot leave it ahead of the file.
+            self.vocabulary()
+            new_words: dict[str, int] = {}
+            new_patterns: dict[Pattern, int] = {}
+            rows = []
+            for text in batch:
+                words = _number(text.words, self._word_ids, new_words)
+                patterns = _number(text.patterns, self._pattern_ids, new_patterns)
+                rows.append((text.text_id, text.fingerprint, _pack(text.text_index, words, patterns), text.parse))
+            database.write_many("INSERT INTO words VALUES (?, ?)", ((id_, word) for word, id_ in new_words.items()))
+            database.write_many(
+                "INSERT INTO patterns VALUES (?, ?, ?)",
+                ((id_, new.template, WORD_SEPARATOR.join(new.words)) for new, id_ in new_patterns.items()),
+            )
+            database.write_many("REPLACE INTO stamps VALUES (?, ?, ?)", ((text.text_id, *stamp) for text in batch))
+            database.write_many("REPLACE INTO analyses VALUES (?, ?, ?, ?)", rows)
+            database.connection.changed += [("analyses", text.text_id) for text in batch]
+
+    def prune(self) -> None:
+        """Drop the analyses of texts that were removed."""
+        orphans = self._database.column("SELECT id FROM stamps WHERE id NOT IN (SELECT id FROM texts)")
+        if orphans:
+            with self._database.transaction():
+                self._database.write(f"DELETE FROM stamps WHERE id {IN_IDS}", [id_list(orphans)])
+
+
+def _number(items: Sequence[Item], known: dict[Item, int], new: dict[Item, int]) -> Ints:
+    ids = [known[item] if item in known else new.setdefault(item, len(known) + len(new)) for item in items]
+    return np.array(ids, dtype=_INT)
+
+
+def _pack(index: TextIndex, words: Ints, patterns: Ints) -> bytes:
+    phrases, occurrences = index.phrases, index.occurrences
+    phrases = phrases._replace(head=words[phrases.head], lemma=words[phrases.lemma])
+    occurrences = occurrences._replace(pattern=patterns[occurrences.pattern], word=words[occurrences.word])
+    lengths = np.array([len(phrases.start), len(occurrences.phrase), len(index.sentence_starts)])
+    numbers = np.concatenate([lengths, *phrases, *occurrences, index.sentence_starts, index.sentence_ends], dtype=_INT)
+    # Grouping the bytes by significance puts the zeros together, and halves the compressed size.
+    return zlib.compress(numbers.view(np.uint8).reshape(-1, _INT.itemsize).T.tobytes(), 1)
+
+
+def _unpack(packed: bytes) -> list[Ints]:
+    """Return the phrases, the occurrences and the sentences, each with a row per field."""
+    planes = np.frombuffer(zlib.decompress(packed), dtype=np.uint8).reshape(_INT.itemsize, -1)
+    numbers = np.ascontiguousarray(planes.T).view(_INT).ravel()
+    parts: list[Ints] = []
+    position = len(_WIDTHS)
+    for width, length in zip(_WIDTHS, numbers[:position].tolist(), strict=True):
+        parts.append(numbers[position : position + width * length].reshape(width, length))
+        position += width * length
+    return parts

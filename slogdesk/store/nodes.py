@@ -1,0 +1,120 @@
+"""Concept nodes: what the learners propose, and the verdicts that take the place of proposals."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from slogdesk.records import ConceptNode, Learner, Pattern, TypeKind, Verdict
+from slogdesk.store.database import IN_IDS, Database, id_list, to_json
+from slogdesk.store.types import TypeTable
+
+_PROPOSED = ("event_id", "classes", "learner", "suggested_role_id", "scores")
+_JUDGED = (*_PROPOSED, "verdict", "automatic", "author", "note")
+_NO_ROLE = 0
+# No token holds a tab.
+WORD_SEPARATOR = "\t"
+
+
+class NodeTable:
+    def __init__(self, database: Database, types: TypeTable) -> None:
+        self._database = database
+        self._types = types
+
+    def get(self, ids: Iterable[int] | None = None) -> dict[int, ConceptNode]:
+        """Return the nodes that are proposed or judged, or those of them with the given ids."""
+        ids = None if ids is None else list(ids)
+        with self._database.snapshot():
+            return dict(sorted((self.proposals(ids) | self.judged(ids)).items()))
+
+    def proposals(self, ids: Iterable[int] | None = None) -> dict[int, ConceptNode]:
+        return self._read("proposals", f"{', '.join(_PROPOSED)}, 'pending', 0, NULL, ''", ids)
+
+    def judged(self, ids: Iterable[int] | None = None) -> dict[int, ConceptNode]:
+        """The nodes with a verdict, and the pending ones that a person has edited."""
+        return self._read("verdicts", ", ".join(_JUDGED), ids)
+
+    def find(self, pattern: Pattern, role: str | None) -> ConceptNode | None:
+        role_id = _NO_ROLE if role is None else self._types.find(TypeKind.ROLE, role)
+        id_ = None if role_id is None else self._id_of(pattern, role_id)
+        return None if id_ is None else self.get([id_]).get(id_)
+
+    def pending_count(self) -> int:
+        count: int = self._database.value(
+            """SELECT (SELECT count(*) FROM proposals) + total(verdict = 'pending')
+            - total(id IN (SELECT id FROM proposals)) FROM verdicts"""
+        )
+        return int(count)
+
+    def propose(self, nodes: Sequence[ConceptNode]) -> list[int]:
+        return self._write("proposals", _PROPOSED, nodes)
+
+    def judge(self, nodes: Sequence[ConceptNode]) -> list[int]:
+        """Store nodes with their verdicts. Each is found by its pattern and role, not by its id."""
+        return self._write("verdicts", _JUDGED, nodes)
+
+    def remove_proposals(self, ids: Iterable[int]) -> None:
+        self._database.write(f"DELETE FROM proposals WHERE id {IN_IDS}", [id_list(ids)])
+
+    def remove_verdicts(self, ids: Iterable[int]) -> None:
+        self._database.write(f"DELETE FROM verdicts WHERE id {IN_IDS}", [id_list(ids)])
+
+    def _id_of(self, pattern: Pattern, role_id: int) -> int | None:
+        id_: int | None = self._database.value(
+            "SELECT id FROM nodes WHERE words = ? AND template = ? AND role_id = ?",
+            [WORD_SEPARATOR.join(pattern.words), pattern.template, role_id],
+        )
+        return id_
+
+    def _write(self, table: str, columns: Sequence[str], nodes: Sequence[ConceptNode]) -> list[int]:
+        ensure = self._types.ensurer()
+        ids, rows = [], []
+        for node in nodes:
+            role_id = ensure(TypeKind.ROLE, node.role) or _NO_ROLE
+            id_ = self._id_of(node.pattern, role_id) or self._database.write(
+                "INSERT INTO nodes (template, words, role_id) VALUES (?, ?, ?)",
+                [node.pattern.template, WORD_SEPARATOR.join(node.pattern.words), role_id],
+            )
+            row = (
+                *(id_, ensure(TypeKind.EVENT, node.event), to_json(node.classes), node.learner),
+                *(ensure(TypeKind.ROLE, node.suggested_role), to_json(dict(node.scores))),
+                *(node.verdict, node.automatic, node.author, node.note),
+            )
+            ids.append(id_)
+            rows.append(row[: len(columns) + 1])
+        names, new = ", ".join(columns), ", ".join(f"excluded.{name}" for name in columns)
+        self._database.write_many(
+            f"""INSERT INTO {table} (id, {names}) VALUES (?{", ?" * len(columns)})
+            ON CONFLICT (id) DO UPDATE SET ({names}) = ({new}) WHERE ({names}) IS NOT ({new})""",
+            rows,
+        )
+        return ids
+
+    def _read(self, table: str, columns: str, ids: Iterable[int] | None) -> dict[int, ConceptNode]:
+        with self._database.snapshot():
+            names = self._types.names(TypeKind.ROLE) | self._types.names(TypeKind.EVENT)
+            rows = self._database.rows(
+                f"""SELECT id, template, words, role_id, {columns} FROM {table} JOIN nodes USING (id)
+                {"" if ids is None else f"WHERE id {IN_IDS}"}""",
+                [] if ids is None else [id_list(ids)],
+            )
+        read_classes = cache(lambda stored: tuple(json.loads(stored or "[]")))
+        learner_of, verdict_of = cache(Learner), cache(Verdict)
+        return {
+            id_: ConceptNode(
+                Pattern(template, tuple(words.split(WORD_SEPARATOR))),
+                names.get(role),
+                names.get(event),
+                read_classes(classes),
+                learner_of(learner),
+                verdict_of(verdict),
+                bool(auto),
+                author,
+                note,
+                names.get(hint),
+                json.loads(scores) if scores else {},
+                id_,
+            )
+            for id_, template, words, role, event, classes, learner, hint, scores, verdict, auto, author, note in rows
+            # Undoing the making of a role does not take back what was learned for it.
+            if role == _NO_ROLE or role in names
+        }

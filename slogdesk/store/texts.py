@@ -1,0 +1,165 @@
+"""Texts, their labels, and searching them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from slogdesk.errors import UserError
+from slogdesk.records import Split, Text
+from slogdesk.store.database import IN_IDS, Database, id_list, to_json
+from slogdesk.store.tags import TagTable
+
+_PAGE = 200
+_STATES = {
+    "done": "done",
+    "to do": "NOT done",
+    "tagged": "id IN (SELECT text_id FROM tags)",
+    "untagged": "id NOT IN (SELECT text_id FROM tags)",
+}
+_RELEVANCE = {"relevant": "relevant = 1", "irrelevant": "relevant = 0", "unjudged": "relevant IS NULL"}
+
+
+class TextSummary(NamedTuple):
+    """A text without its content, as a list shows it."""
+
+    id: int
+    name: str
+    split: Split
+    relevant: bool | None
+    done: bool
+    test_set: str | None
+    tags: int
+    digest: str
+
+
+class TextCounts(NamedTuple):
+    total: int
+    done: int
+    train: int
+    test: int
+    unlabelled: int
+
+
+@dataclass(frozen=True, slots=True)
+class TextFilter:
+    search: str = ""  # words that the text holds, "a phrase" in quotes, a prefix*, or part of the text's name
+    state: Literal["done", "to do", "tagged", "untagged"] | None = None
+    split: Split | None = None
+    relevance: Literal["relevant", "irrelevant", "unjudged"] | None = None
+    role: str | None = None
+    event: str | None = None
+
+
+def digest(content: str) -> str:
+    """Tell whether two texts have exactly the same content."""
+    return hashlib.blake2b(content.encode(), digest_size=12).hexdigest()
+
+
+def search_terms(search: str) -> list[str]:
+    """Split what a user typed into words and quoted phrases."""
+    terms = (quoted or word for quoted, word in re.findall(r'["“”]([^"“”]*)["“”]?|([^\s"“”]+)', search))
+    return [term for term in terms if re.search(r"\w", term)]
+
+
+class TextTable:
+    def __init__(self, database: Database, tags: TagTable) -> None:
+        self._database = database
+        self._tags = tags
+
+    def ids(self, wanted: TextFilter | None = None) -> list[int]:
+        """In the order they were added."""
+        conditions, parameters = _conditions(wanted or TextFilter())
+        query = f"SELECT json_group_array(id) FROM texts WHERE {' AND '.join(conditions)}"
+        return sorted(json.loads(self._database.value(query, parameters)))
+
+    def counts(self) -> TextCounts:
+        [row] = self._database.rows(
+            """SELECT count(*), total(done), total(split = 'train'), total(split = 'test'),
+            total(split = 'unlabelled') FROM texts"""
+        )
+        return TextCounts(*map(int, row))
+
+    def summaries(self, ids: Iterable[int] | None = None) -> dict[int, TextSummary]:
+        rows = self._database.rows(
+            f"""SELECT id, name, split, relevant, done, test_set,
+            (SELECT count(*) FROM tags WHERE text_id = texts.id), digest
+            FROM texts {"" if ids is None else f"WHERE id {IN_IDS}"} ORDER BY id""",
+            [] if ids is None else [id_list(ids)],
+        )
+        return {
+            id_: TextSummary(id_, name, Split(split), None if relevant is None else bool(relevant), bool(done), *rest)
+            for id_, name, split, relevant, done, *rest in rows
+        }
+
+    def contents(self, ids: Iterable[int]) -> dict[int, str]:
+        return dict(self._database.rows(f"SELECT id, text FROM contents WHERE id {IN_IDS}", [id_list(ids)]))
+
+    def get(self, id_: int) -> Text:
+        for text in self.each([id_]):
+            return text
+        raise UserError("That text is no longer in the project.")
+
+    def each(self, ids: Sequence[int] | None = None) -> Iterator[Text]:
+        """Yield whole texts with their tags, in the order asked for, reading a page at a time."""
+        ids = self.ids() if ids is None else ids
+        for first in range(0, len(ids), _PAGE):
+            page = ids[first : first + _PAGE]
+            with self._database.snapshot():
+                summaries, tags = self.summaries(page), self._tags.of_texts(page)
+                rows = self._database.rows(f"SELECT id, text, extra FROM contents WHERE id {IN_IDS}", [id_list(page)])
+            contents = {id_: (content, json.loads(extra) if extra else {}) for id_, content, extra in rows}
+            for summary in (summaries[id_] for id_ in page if id_ in summaries):
+                content, extra = contents[summary.id]
+                labels = (summary.split, summary.relevant, summary.done, summary.test_set)
+                yield Text(summary.name, content, tuple(tags.get(summary.id, ())), *labels, extra, summary.id)
+
+    def add(self, texts: Iterable[Text]) -> list[int]:
+        """Add texts with their tags and any new types. Their names must be new to the project."""
+        ids, tags = [], []
+        for text in texts:
+            id_ = self._database.write(
+                "INSERT INTO texts (name, split, relevant, done, test_set, digest) VALUES (?, ?, ?, ?, ?, ?)",
+                [text.name, text.split, text.relevant, text.done, text.test_set, digest(text.text)],
+            )
+            self._database.write("INSERT INTO contents VALUES (?, ?, ?)", [id_, text.text, to_json(dict(text.extra))])
+            ids.append(id_)
+            tags += [(id_, tag) for tag in text.tags]
+        self._tags.add(tags)
+        return ids
+
+    def label(
+        self, ids: Iterable[int], field: Literal["split", "relevant", "done", "test_set"], value: str | bool | None
+    ) -> None:
+        self._database.write(
+            f"UPDATE texts SET {field} = ?2 WHERE id IN (SELECT value FROM json_each(?1)) AND {field} IS NOT ?2",
+            [id_list(ids), value],
+        )
+
+    def remove(self, ids: Iterable[int]) -> None:
+        self._database.write(f"DELETE FROM texts WHERE id {IN_IDS}", [id_list(ids)])
+
+
+def _conditions(wanted: TextFilter) -> tuple[list[str], list[object]]:
+    conditions: list[str] = ["1"]
+    parameters: list[object] = []
+    if search := wanted.search.replace("\0", " ").strip():
+        # Quoted, so that a user's AND, NEAR or colon is a word and not syntax.
+        terms = [f'"{term.rstrip("*")}"' + "*" * term.endswith("*") for term in search_terms(search)]
+        conditions.append("(id IN (SELECT rowid FROM search(?)) OR instr(lower(name), lower(?)))")
+        parameters += [" ".join(terms) or '""', search]
+    if wanted.state:
+        conditions.append(_STATES[wanted.state])
+    if wanted.relevance:
+        conditions.append(_RELEVANCE[wanted.relevance])
+    if wanted.split:
+        conditions.append("split = ?")
+        parameters.append(wanted.split)
+    for kind, name in (("role", wanted.role), ("event", wanted.event)):
+        if name is not None:
+            type_id = f"(SELECT id FROM types WHERE kind = '{kind}' AND name = ?)"
+            conditions.append(f"id IN (SELECT text_id FROM tags WHERE {kind}_id = {type_id})")
+            parameters.append(name)
+    return conditions, parameters
