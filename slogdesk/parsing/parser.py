@@ -1,56 +1,48 @@
-"""Turns texts into parses."""
+"""Turns texts into parses. Each sentence is parsed on its own, so its parse depends on nothing else."""
 
-import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from slogdesk.parsing.casing import restore_case
+from slogdesk.parsing.executors import batch_by_characters
+from slogdesk.parsing.lemmas import lemma_of
 from slogdesk.parsing.model import locate_model
-from slogdesk.parsing.sentences import blank_noise, sentence_spans
+from slogdesk.parsing.sentences import sentence_spans, tidy
 from slogdesk.records import DEFAULT_MODEL, Parse
+
+# What goes through the network at once. More is no faster, and spaCy holds Python's lock for longer.
+STEP_CHARACTERS = 12_000
 
 _loading = threading.Lock()
 _loaded: dict[str, "Parser"] = {}
 
 
-class Parser:
-    def __init__(self, folder: Path) -> None:
-        import spacy
+class _Piece(NamedTuple):
+    parse: Parse
+    start: int
+    text: str
 
-        self._nlp = spacy.load(folder, exclude=["ner", "senter"])
-        infixes = [rule for rule in self._nlp.Defaults.infixes if "-|–|—" not in rule]
-        self._nlp.tokenizer.infix_finditer = re.compile("|".join([*infixes, "--+|—"])).finditer
+
+class Parser:
+    """Safe to call from several threads, which take turns a few dozen sentences at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        from slogdesk.parsing.pipeline import Pipeline
+
+        self._pipeline = Pipeline(folder)
         self._lock = threading.Lock()
 
     def parse(self, texts: Sequence[str], keep: Callable[[str], bool] | None = None) -> list[Parse]:
-        from spacy.tokens import Doc
-
-        parses = []
-        with self._lock:
-            for text in map(blank_noise, texts):
-                parse = Parse([], [], [], [], [], [], [], [])
-                docs = []
-                for start, end in sentence_spans(text):
-                    sentence = text[start:end]
-                    if keep and not keep(sentence):
-                        continue
-                    if sentence.isupper() and len(sentence.lower()) == len(sentence):
-                        sentence = re.sub("[a-z]", lambda m: m[0].upper(), sentence.lower(), count=1)
-                    tokens = [t for t in self._nlp.tokenizer(sentence) if not t.is_space]
-                    parse.starts.extend(start + t.idx for t in tokens)
-                    parse.ends.extend(start + t.idx + len(t) for t in tokens)
-                    spaces = [sentence[t.idx + len(t) :][:1].isspace() for t in tokens]
-                    docs.append(Doc(self._nlp.vocab, [t.text for t in tokens], spaces))
-                for doc in self._nlp.pipe(docs):
-                    base = len(parse.words)
-                    parse.sentence_starts.append(base)
-                    for t in doc:
-                        parse.words.append(t.text)
-                        parse.lemmas.append(t.lemma_.lower())
-                        parse.tags.append(t.tag_)
-                        parse.deps.append(t.dep_)
-                        parse.heads.append(base + t.head.i)
-                parses.append(parse)
+        """With `keep`, the sentences that it refuses are left out, and the others are parsed just as without it."""
+        parses = [Parse([], [], [], [], [], [], [], []) for _ in texts]
+        pieces = _pieces(texts, parses, keep)
+        for step in batch_by_characters(pieces, lambda piece: len(piece.text), STEP_CHARACTERS):
+            with self._lock:
+                sentences = list(self._pipeline.run([piece.text.split() for piece in step]))
+            for piece, sentence in zip(step, sentences, strict=True):
+                _append(piece, *sentence)
         return parses
 
 
@@ -60,3 +52,26 @@ def load_parser(model: str = DEFAULT_MODEL) -> Parser:
         if model not in _loaded:
             _loaded[model] = Parser(locate_model(model))
         return _loaded[model]
+
+
+def _pieces(texts: Sequence[str], parses: list[Parse], keep: Callable[[str], bool] | None) -> Iterator[_Piece]:
+    for text, parse in zip(map(tidy, texts), parses, strict=True):
+        for start, end in sentence_spans(text):
+            if keep is None or keep(text[start:end]):
+                yield _Piece(parse, start, restore_case(text[start:end]))
+
+
+def _append(piece: _Piece, words: list[str], tags: list[str], deps: list[str], heads: list[int]) -> None:
+    parse, offset, text = piece
+    first, end = len(parse.words), 0
+    for word in words:
+        start = text.index(word, end)
+        end = start + len(word)
+        parse.starts.append(offset + start)
+        parse.ends.append(offset + end)
+    parse.sentence_starts.append(first)
+    parse.words.extend(words)
+    parse.lemmas.extend(map(lemma_of, words, tags))
+    parse.tags.extend(tags)
+    parse.deps.extend(deps)
+    parse.heads.extend([first + head for head in heads])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from slogdesk.parsing.casing import FUNCTION_WORDS
 from slogdesk.records import Span
 
 # Longer runs are cut at a line break, a comma or a space. Hardly any real sentence is this long.
@@ -13,17 +14,27 @@ _NOISE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2060\u2022\u25a0-\u27bf\u2b00-\u2bff"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U0001f000-\U0001faff\U000e0000-\U000e007f]"
 )
+_ANGLED_NAME = re.compile(r"<([A-Z][^<>]{0,80}[a-z][^<>]{0,80})>")
+_ANGLED_CODE = re.compile(r"<([A-Z][A-Z.]{0,12})>")
+_PLAIN_MARKS = tuple(zip("“”‘’‐‑[]{}", "\"\"''--()()", strict=True))
 _BREAK = re.compile(
-    r"""(?P<stop>[.!?]+["'”’)\]]*)\s+
-    | \n[^\S\n]*\n\s* | \r\r\s* | [\f\u2029]\s*
-    | \n(?=[^\S\n]*[-*][ ])""",
+    r"""(?=[.!?\n\r\f\u2029])
+    (?: (?P<stop>(?<![.!?])[.!?]++["')]*+)\s+
+      | (?: \n[^\S\n]*+\n | \r\r | [\f\u2029] )\s*
+      | \n(?=[^\S\n]*+[-*][ ])
+      | (?P<line>\n)(?=[^\S\n]*+"?[A-Z]) )""",
     re.VERBOSE,
 )
-_PARAGRAPH = re.compile(r"\n[^\S\n]*\n|\n[ \t]{2}|\r\r|[\f\u2029]")
-# "LIMA, 3 JAN 90 (AFP) -- [TEXT]" and "Paris (Reuters) - " are no part of the sentence that they open.
-_DATELINE = re.compile(r"\s*(?:[^\n.]{2,60}(?:\d|\))[^\S\n]+(?:--?|—|–)\s+)?(?:\[[^\[\]]{1,200}\]\s+(?=[\[\"A-Z]))*")
+_PARAGRAPH = re.compile(r"\n[^\S\n]*+\n|\r\r|[\f\u2029]")
+# "LIMA, 3 JAN 90 (AFP) -- (TEXT)" and "Paris (Reuters) - " are no part of the sentence that they open.
+_DATELINE = re.compile(
+    r"""\s*+(?: (?: [A-Z][^.]{2,70}(?:\d|\)) | [A-Z]{3}[A-Z ,]{0,30} (?=[ ]\S+\s+[A-Z][a-z ]) )
+                \s+(?:--?|—|–)\s+(?=[("A-Z]) )?
+    (?: \([^()]{1,200}\)\s+(?=[("A-Z]) )*""",
+    re.VERBOSE,
+)
 _LAST_WORD = re.compile(r"[\w.]*$")
-_NEXT_WORD = re.compile(r"""["'“‘(\[<]*(\w*)""")
+_NEXT_WORD = re.compile(r"""[\s"'(]*(\w*)""")
 # A name or a number always follows these.
 _TITLES = frozenset(
     """mr mrs ms messrs dr prof gen col lt maj capt cpt sgt cpl pvt adm cmdr cdr brig gov sen rep rev fr msgr pres
@@ -41,15 +52,19 @@ _OPENERS = frozenset(
 )
 
 
-def blank_noise(text: str) -> str:
-    """Return a copy of the same length."""
-    return _NOISE.sub(" ", text)
+def tidy(text: str) -> str:
+    """Return a copy of the same length, with the marks that the parser was trained on."""
+    text = _ANGLED_NAME.sub(r" \1 ", _NOISE.sub(" ", text))
+    text = _ANGLED_CODE.sub(r"(\1)", text)
+    for mark, plain in _PLAIN_MARKS:
+        text = text.replace(mark, plain)
+    return text
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
     start = 0
     for found in _BREAK.finditer(text):
-        if not found["stop"] or _ends_sentence(text, found):
+        if _ends_sentence(text, found) if found["stop"] else not found["line"] or _ends_heading(text, found.start()):
             yield from _pieces(text, start, found.end())
             start = found.end()
     yield from _pieces(text, start, len(text))
@@ -70,6 +85,17 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
         return following[1][:1].isupper() and following[1].lower() in _OPENERS
     # Before a small letter, a short word is more likely an abbreviation than a careless writer's last word.
     return len(word) > 3 or not following[1].islower()
+
+
+def _ends_heading(text: str, at: int) -> bool:
+    """Whether a line that has no full stop is a heading or a list item, and not just wrapped."""
+    line = text[max(0, at - 200) : at].rpartition("\n")[2].split()
+    following = text[at + 1 : at + 200].partition("\n")[0]
+    if not line or following.isupper() or line[-1].lower() in FUNCTION_WORDS or line[-1].endswith(","):
+        return False
+    first = following.split()[:1]
+    opens = bool(first) and first[0].istitle() and first[0].lower() in _OPENERS and first != ["I"]
+    return opens or (len(line) > 1 and all(map(str.isupper, line)) and following.lstrip()[1:2].islower())
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Span]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from slogdesk.patterns.inflection import gerund, participle, past
+from slogdesk.parsing.inflection import gerund, participle, past
 from slogdesk.patterns.templates import PARTICLES, TEMPLATE_BY_NAME, Slot, Voice, family_of, trigger_of
 from slogdesk.records import ConceptNode, Pattern
 

@@ -36,10 +36,13 @@ wake woke woken, wear wore worn, weave wove woven, weep wept, win won, withdraw 
 withstand withstood, write wrote written"""
 _PRINCIPAL_PARTS = {forms[0]: (forms[1], forms[-1]) for forms in map(str.split, _IRREGULAR_VERBS.split(","))}
 _VERB_OF = {form: verb for verb, forms in _PRINCIPAL_PARTS.items() for form in forms}
+_VERB_OF |= {"am": "be", "is": "be", "are": "be", "were": "be", "has": "have", "does": "do", "goes": "go"}
+_PLURALS = [("s", ""), ("ies", "y"), ("es", "")]
 _ENDINGS = {
-    "ies": ["y", "ie"], "ied": ["y", "ie"], "ying": ["ie"], "men": ["man"], "s": [""], "es": [""],
-    "ed": ["e", ""], "ing": ["e", ""], "er": ["e", ""], "est": ["e", ""],
-}  # fmt: skip
+    "noun": [*_PLURALS, ("men", "man")],
+    "verb": [*_PLURALS, ("ed", "e"), ("ied", "y"), ("ed", ""), ("ying", "ie"), ("ing", "e"), ("ing", "")],
+    "adj": [("er", "e"), ("er", ""), ("est", "e"), ("est", "")],
+}
 _SHORT_SYLLABLE = re.compile(r"(?:^|-)(?:[^aeiou]*|s?qu)[aeiou][bdgklmnprtv]$")
 
 
@@ -89,25 +92,18 @@ def _stem(verb: str) -> str:
     return verb + verb[-1] if (listed and stressed) or _SHORT_SYLLABLE.search(verb) else verb
 
 
-def base_forms(word: str) -> list[str]:
-    """Every lemma that the word might be a form of, real or not, the likelier first."""
+def base_forms(word: str, part: str) -> list[str]:
+    """Every "noun", "verb" or "adj" that the word might be a form of, real or not, the likelier first."""
     prefix, hyphen, last = word.rpartition("-")
-    found = [forms[last] for forms in (_VERB_OF, *_tables()["irregular"].values()) if last in forms]
-    for ending, replacements in _ENDINGS.items():
+    tables = [_VERB_OF if part == "verb" else {}, _tables()["irregular"][part]]
+    found = [table[last] for table in tables if last in table]
+    for ending, replacement in _ENDINGS[part]:
         if last.endswith(ending) and len(last) > len(ending):
             stem = last.removesuffix(ending)
-            found += [stem + replacement for replacement in replacements]
-            if stem[-1] == stem[-2:-1]:
+            found.append(stem + replacement)
+            if part != "noun" and not replacement and stem[-1] == stem[-2:-1]:
                 found.append(stem[:-1])
     return [prefix + hyphen + lemma for lemma in found] + [word]
-
-
-def verb_lemma(word: str) -> str | None:
-    """The verb that this is a form of, if WordNet knows one. "machine-gunned" is known by its last part."""
-    for lemma in base_forms(word):
-        if "v" in parts_of_speech(lemma.rpartition("-")[2]) and not word.endswith(("er", "est")):
-            return lemma
-    return word if "v" in parts_of_speech(word) else None
 
 
 def action_nouns(verb: str) -> list[str]:

@@ -1,0 +1,119 @@
+"""Puts a sentence in capitals into ordinary case, which the parser needs. The result has the same length."""
+
+import gzip
+import json
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from slogdesk.parsing.inflection import base_forms, parts_of_speech
+from slogdesk.paths import resource
+
+# WordNet has no words of these kinds.
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those my your his her its our their me you he him she it we us they them who whom whose
+    which what whoever whatever whichever myself yourself himself herself itself ourselves yourselves themselves ours
+    yours hers theirs anyone anybody anything everyone everybody everything someone something nobody others another
+    and or nor but if because although though unless until whether while whereas whereby when whenever where wherever
+    how why than since as of to in on at by for from with without into onto upon among amongst amid against during
+    toward towards per via versus beside despite am is are was were be been has have had do does did can cannot could
+    may might must shall should will would ought else etc don doesn didn isn aren wasn weren hasn haven hadn couldn
+    wouldn shouldn children women people""".split()
+)
+_TITLES = frozenset(
+    """president minister senator general colonel major captain lieutenant sergeant commander admiral judge mayor
+    governor ambassador father sister bishop archbishop monsignor doctor professor secretary chairman king queen
+    prince pope deputy gen col lt maj capt sgt dr prof sen rep gov rev""".split()
+)
+_WORD = re.compile(r"(?<![^\W\d_]')[^\W_]+(?:\.[^\W\d_](?![^\W_]))*")
+_SMALL_LETTER = re.compile("[a-z]")
+_CAPITAL = re.compile("[A-Z]")
+# Three or more words in capitals, inside a sentence that is otherwise ordinary.
+_SHOUT = re.compile(r"\b[A-Z]{2,}(?:[\s,'-]+[A-Z]+\b){2,}")
+_UNSPEAKABLE = re.compile(
+    r"^[^aeiouy]+$|^(?![bcfgps]l|[bcdfgpt]r|[cgkprstwz]h|s[ckmnpqtvw]|[dkt]w|mc|ll|kl|kr|vl)[^aeiouy]{2}|^[aeiou][^aeiouy]{2}$"
+)
+_LONGEST_NAME = 5
+
+
+class _Lexicon(NamedTuple):
+    common: frozenset[str]
+    spellings: dict[str, str]  # of single words
+    names: dict[tuple[str, ...], list[str]]  # of several words
+    name_starts: frozenset[tuple[str, ...]]
+
+
+@cache
+def _lexicon() -> _Lexicon:
+    lists = json.loads(gzip.decompress(resource("word-cases.json.gz").read_bytes()))
+    written = lists["names"].split()
+    names = {tuple(name.lower().split("_")): name.split("_") for name in written if "_" in name}
+    spellings = {name.lower(): name for name in written if "_" not in name}
+    return _Lexicon(frozenset(lists["common"].split()), spellings, names, frozenset(name[:2] for name in names))
+
+
+def restore_case(sentence: str) -> str:
+    if sentence.isupper() or len(_CAPITAL.findall(sentence)) > 4 * len(_SMALL_LETTER.findall(sentence)):
+        return _recased(sentence, opens=True)
+    return _SHOUT.sub(lambda shout: _recased(shout[0], opens=not sentence[: shout.start()].strip()), sentence)
+
+
+def _recased(text: str, opens: bool) -> str:
+    lowered = text.lower()
+    if len(lowered) != len(text):
+        lowered = "".join([letter.lower()[0] for letter in text])
+    found = list(_WORD.finditer(lowered))
+    small = [match[0] for match in found]
+    words = list(map(_spelling, small))
+    lexicon = _lexicon()
+    for at in range(len(words) - 1):
+        word, following = small[at], words[at + 1]
+        if (word, small[at + 1]) in lexicon.name_starts and word not in FUNCTION_WORDS:
+            for end in range(at + 2, at + _LONGEST_NAME + 1):
+                if name := lexicon.names.get(tuple(small[at:end])):
+                    words[at : at + len(name)] = name
+        elif following != small[at + 1] and _opens_name(word, words[at - 1] if at else ""):
+            words[at] = word.capitalize()
+    if opens and words:
+        words[0] = words[0][0].upper() + words[0][1:]
+    pieces, done = [], 0
+    for match, word in zip(found, words, strict=True):
+        if word != match[0]:
+            start, end = match.span()
+            # A lone short word in brackets is an acronym: "the army of liberation (ELN)".
+            bracketed = len(word) < 8 and text[start - 1 : start] + text[end : end + 1] == "()"
+            pieces += [lowered[done:start], text[start:end] if bracketed or len(word) != end - start else word]
+            done = end
+    return "".join(pieces) + lowered[done:]
+
+
+def _opens_name(word: str, previous: str) -> bool:
+    """Whether a common word before a name is a title, or is a noun in the middle of the name."""
+    return word in _TITLES or (previous.istitle() and parts_of_speech(word) == "n" and word not in FUNCTION_WORDS)
+
+
+@lru_cache(maxsize=100_000)
+def _spelling(word: str) -> str:
+    """A word that no dictionary knows is a name, or an acronym if it cannot be spoken."""
+    lexicon = _lexicon()
+    if word in FUNCTION_WORDS or word[0].isdigit():
+        return word
+    if len(word) == 1 or not word.isalpha():
+        return word if word in ("a.m", "p.m", "e.g", "i.e") else word.upper()
+    if word in lexicon.common:
+        return word
+    forms = base_forms(word, "noun") + base_forms(word, "verb") + base_forms(word, "adj")
+    if any(form in lexicon.common for form in forms if len(form) > 2 and _fits(word, form)):
+        return word
+    if word in lexicon.spellings:
+        return lexicon.spellings[word]
+    if len(word) > 6 and word.endswith(("ed", "ing", "ly", "tion", "tions", "ment", "ments", "ive", "al", "ic", "ity")):
+        return word
+    return word.upper() if len(word) < 6 and _UNSPEAKABLE.search(word) else word.capitalize()
+
+
+def _fits(word: str, lemma: str) -> bool:
+    """ "Flores" is not a plural of "flor", nor "Peter" a comparative of "pet"."""
+    if word.endswith("s"):
+        return word != lemma + "es" or lemma.endswith(("s", "x", "z", "h", "o"))
+    return ("a" if word.endswith(("er", "est")) else "") in parts_of_speech(lemma)

@@ -1,0 +1,86 @@
+"""Tokenises, tags and parses sentences with a spaCy pipeline. Importing this module imports spaCy."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import spacy
+from spacy.attrs import DEP, HEAD
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from slogdesk.errors import UserError
+from slogdesk.parsing.network import Network, is_standard
+
+# The table of known tokens starts afresh at this size (about 60 MB), so that memory stays level on an endless stream.
+KNOWN_TOKENS = 100_000
+_UNUSED = ["ner", "senter", "attribute_ruler", "lemmatizer"]
+
+
+class Sentence(NamedTuple):
+    """Heads count from the sentence's first token."""
+
+    words: list[str]
+    tags: list[str]
+    deps: list[str]
+    heads: list[int]
+
+
+class Pipeline:
+    def __init__(self, folder: Path) -> None:
+        try:
+            self._nlp = nlp = spacy.load(folder, exclude=_UNUSED)
+        except (OSError, ValueError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise UserError(
+                f"The parser model in {folder} cannot be loaded ({cause}). Delete or replace it."
+            ) from error
+        if nlp.lang != "en" or not {"tagger", "parser"} <= set(nlp.pipe_names):
+            raise UserError(f"The parser model in {folder} is not an English pipeline with a tagger and a parser.")
+        if isinstance(nlp.tokenizer, Tokenizer):
+            # Keep "machine-gunned" whole, but still cut at a dash.
+            infixes = [rule for rule in nlp.Defaults.infixes or () if "-|–|—" not in str(rule)]
+            nlp.tokenizer.infix_finditer = re.compile("|".join([*map(str, infixes), "--+|—"])).finditer
+        self._network = Network(*map(nlp.get_pipe, nlp.pipe_names)) if is_standard(nlp) else None
+        # Each run of characters between spaces is tokenised once. Its tokens are rows of `_words` and of the embeddings.
+        self._rows: dict[str, range] = {}
+        self._words: list[str] = []
+        self._label = cache(nlp.vocab.strings.__getitem__)
+
+    def run(self, sentences: list[list[str]]) -> Iterator[Sentence]:
+        """Take each sentence as its runs of characters between spaces."""
+        # Words met inside the zone are forgotten on leaving it; otherwise spaCy's vocabulary grows for ever.
+        with self._nlp.memory_zone():
+            if not self._network:
+                docs = self._nlp.pipe(map(" ".join, sentences), batch_size=32)
+                return iter([self._read([t.text for t in doc], [t.tag_ for t in doc], doc) for doc in docs])
+            self._learn(self._network, sentences)
+        rows = [list(chain.from_iterable(map(self._rows.__getitem__, sentence))) for sentence in sentences]
+        tags, parsed = self._network.annotate(rows)
+        ends = np.cumsum([len(row) for row in rows]).tolist()
+        return (
+            self._read([self._words[token] for token in row], tags[end - len(row) : end], doc)
+            for row, end, doc in zip(rows, ends, parsed, strict=True)
+        )
+
+    def _learn(self, network: Network, sentences: list[list[str]]) -> None:
+        if len(self._words) > KNOWN_TOKENS:
+            self._rows, self._words = {}, []
+        new = [run for run in dict.fromkeys(chain.from_iterable(sentences)) if run not in self._rows]
+        if not new:
+            return
+        doc = self._nlp.tokenizer(" ".join(new) + " ")
+        first = len(self._words)
+        network.embed(doc, first)
+        self._words += [token.text for token in doc]
+        ends = (np.flatnonzero(doc.to_array("SPACY")) + first + 1).tolist()
+        self._rows.update(zip(new, map(range, [first, *ends], ends), strict=True))
+
+    def _read(self, words: list[str], tags: list[str], doc: Doc) -> Sentence:
+        labels, hops = doc.to_array([DEP, HEAD]).T
+        heads = hops.astype(np.int64) + np.arange(len(words))
+        return Sentence(words, tags, list(map(self._label, labels.tolist())), heads.tolist())
