@@ -95,3 +95,11 @@ def test_a_failure_names_its_cause_and_leaves_nothing_behind(tmp_path, name, fil
     with pytest.raises(UserError, match=message):
         create_sample(name, tmp_path / file)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_samples_are_the_three_domains_with_incidents_first():
+    assert [(sample.name, sample.title) for sample in list_samples()] == [
+        ("incidents", "Incident reports"),
+        ("joint-ventures", "Joint ventures"),
+        ("microelectronics", "Microelectronics"),
+    ]
