@@ -1,0 +1,84 @@
+"""Painting a table's cells: plain text, or a span highlighted in its context."""
+
+import re
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from slogdesk.gui.theme import theme
+
+if TYPE_CHECKING:
+    from slogdesk.gui.tables import LazyModel
+
+_LONGEST = 300  # More characters than a cell can show, which would only slow the eliding.
+_PADDING = 5
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Context(NamedTuple):
+    """A line of a concordance. The spans of a column line up under each other."""
+
+    before: str
+    span: str
+    after: str
+    colour: str | None = None  # a role's; None is the accent
+
+    def __str__(self) -> str:
+        return _one_line(f"{self.before}[{self.span}]{self.after}")
+
+
+class CellDelegate(QStyledItemDelegate):
+    """It reads the record once, where Qt's own delegate would ask the model for seven roles a cell."""
+
+    def __init__(self, rows: "LazyModel[Any]", parent: QObject) -> None:
+        super().__init__(parent)
+        self._rows = rows
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        colours = theme().colours
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(colours.selection))
+        record, column = self._rows.record(index.row()), self._rows.columns[index.column()]
+        if record is None or not (cell := column.cell(record)):
+            return
+        area = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
+        painter.setPen(QColor((column.colour and column.colour(record)) or colours.text))
+        if column.swatch and (colour := column.swatch(record)):
+            side = area.height() // 3 + 1
+            painter.fillRect(area.left(), area.center().y() - side // 2 + 1, side, side, QColor(colour))
+            area.setLeft(area.left() + side + _PADDING)
+        if isinstance(cell, Context):
+            _paint_context(painter, area, cell)
+        else:
+            painter.drawText(area, _RIGHT if column.right else _LEFT, _fitted(painter, cell, area.width()))
+
+
+def _paint_context(painter: QPainter, area: QRect, context: Context) -> None:
+    span = _fitted(painter, context.span, area.width() * 2 // 3)
+    width = painter.fontMetrics().horizontalAdvance(span) + 4
+    indent = min(area.width() * 2 // 5, area.width() - width)
+    middle = QRect(area.left() + indent, area.top() + 3, width, area.height() - 6)
+    painter.fillRect(middle, theme().tint(context.colour or theme().colours.accent))
+    painter.fillRect(middle.left(), middle.bottom(), width, 1, QColor(context.colour or theme().colours.accent))
+    painter.drawText(middle, Qt.AlignmentFlag.AlignCenter, span)
+    before = painter.fontMetrics().elidedText(_one_line(context.before[-_LONGEST:]), Qt.TextElideMode.ElideLeft, indent)
+    painter.drawText(area.left() + indent - painter.fontMetrics().horizontalAdvance(before), *_rest(area, before))
+    after = _fitted(painter, context.after, area.right() - middle.right())
+    painter.drawText(middle.right() + 1, *_rest(area, after))
+
+
+def _rest(area: QRect, text: str) -> tuple[int, int, int, Qt.AlignmentFlag, str]:
+    return area.top(), area.width(), area.height(), _LEFT, text
+
+
+def _fitted(painter: QPainter, text: str, width: int) -> str:
+    return painter.fontMetrics().elidedText(_one_line(text[:_LONGEST]), Qt.TextElideMode.ElideRight, width)
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s+", " ", text)

@@ -1,0 +1,121 @@
+"""What the four views share."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from slogdesk.gui.session import Session
+from slogdesk.gui.theme import theme
+from slogdesk.gui.widgets import button, column, label, row
+from slogdesk.store.changes import ANY_TABLE, Changes
+
+EVERYTHING = Changes(frozenset([ANY_TABLE]))
+
+
+class EmptyState(QWidget):
+    """Stands in for missing content, and says what to do next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = label(kind="title", wrap=True)
+        self.advice = label(kind="muted", wrap=True)
+        self._next: Callable[[], object] | None = None
+        self.button = button("Continue", lambda: self._next and self._next(), "primary")
+        for line in (self.title, self.advice):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(None, self.title, self.advice, row(None, self.button, None), None, margin=24, spacing=12))
+
+    def set(self, title: str, advice: str = "", action: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.title.setText(title)
+        self.advice.setText(advice)
+        self.button.setVisible(action is not None)
+        if action:
+            caption, self._next = action
+            self.button.setText(caption)
+            self.button.setAccessibleName(caption.rstrip("…"))
+
+
+class View(QWidget):
+    """A view is built when it is first shown, and does no work while it is hidden."""
+
+    # Names its state in the project file.
+    name: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.project = session.project
+        self.empty = EmptyState()
+        self._body = QWidget()
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._body)
+        self._pages.addWidget(self.empty)
+        self._keyboard: QWidget = self._body
+        self._missed = EVERYTHING
+        self._restored = False
+        session.changed.connect(self._changed)
+        theme().changed.connect(self.restyle)
+
+    def refresh(self, changes: Changes) -> None:
+        """Catch up with the project. The first call says that everything has changed."""
+
+    def state(self) -> dict[str, Any]:
+        """Return, as JSON values, where the user is."""
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Go back to a saved state, which may be empty or out of date. It comes just before the first refresh."""
+
+    def restyle(self) -> None:
+        """Follow a change of theme or text size."""
+
+    def find_text(self) -> None:
+        """Give the keyboard to the view's search field, if it has one."""
+
+    def set_body(self, layout: QLayout, keyboard: QWidget) -> None:
+        """Lay the view out, and name the widget that takes the keyboard when the view is shown."""
+        layout.setContentsMargins(10, 10, 10, 10)
+        self._body.setLayout(layout)
+        self._keyboard = keyboard
+
+    def show_empty(self, title: str, advice: str = "", action: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.empty.set(title, advice, action)
+        self._turn_to(self.empty)
+
+    def show_body(self) -> None:
+        self._turn_to(self._body)
+
+    @property
+    def is_empty(self) -> bool:
+        return self._pages.currentWidget() is self.empty
+
+    def take_keyboard(self) -> None:
+        (self.empty.button if self.is_empty else self._keyboard).setFocus()
+
+    def save_state(self) -> None:
+        if self._restored and self.state() != self.project.view_state.get(self.name, {}):
+            self.project.view_state.set(self.name, self.state())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self._restored:
+            self._restored = True
+            self.restore(self.project.view_state.get(self.name, {}))
+        self._changed(Changes())
+        if not event.spontaneous():
+            self.take_keyboard()
+
+    def _turn_to(self, page: QWidget) -> None:
+        if self._pages.currentWidget() is not page:
+            self._pages.setCurrentWidget(page)
+            if self.isVisible():
+                self.take_keyboard()
+
+    def _changed(self, changes: Changes) -> None:
+        self._missed |= changes
+        if self._missed and self.isVisible():
+            missed, self._missed = self._missed, Changes()
+            self.refresh(missed)
