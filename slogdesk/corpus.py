@@ -144,6 +144,10 @@ class Corpus:
         return self._in(Split.TEST)
 
     @cached_property
+    def unlabelled(self) -> Mask:
+        return self._in(Split.UNLABELLED)
+
+    @cached_property
     def learnable(self) -> Mask:
         """The training and the unlabelled texts."""
         return ~self.test
@@ -166,3 +170,9 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     lengths = np.maximum(stops - starts, 0)
     owners = np.repeat(np.arange(len(lengths)), lengths)
     return owners, np.arange(len(owners)) + (starts - (np.cumsum(lengths) - lengths))[owners]
+
+
+def distinct(numbers: Ints) -> Ints:
+    """As np.unique, which hashes integers and is many times slower than this sort."""
+    ordered = np.sort(numbers)
+    return ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)]]

@@ -44,7 +44,8 @@ def build_app(names: Sequence[str] = tuple(COMMANDS)) -> typer.Typer:
         """
 
     for name in names:
-        app.command(name)(import_module(f"slogdesk.cli.{COMMANDS[name]}").command)
+        module = import_module(f"slogdesk.cli.{COMMANDS[name]}")
+        app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
     return app
 
 

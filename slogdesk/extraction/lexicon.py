@@ -13,8 +13,8 @@ _NONE: frozenset[str] = frozenset()
 
 
 def tagged_class(role: str) -> str:
-    """The name of the class of words that the project's own tags give to a role."""
-    return f"tagged as {role}"
+    """The name of the class of words that tags give to a role. A word list of this name adds to it."""
+    return f"{role} words"
 
 
 @cache

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Self
 
 from slogdesk.corpus import Corpus
+from slogdesk.learning.fillers import Knowledge
 from slogdesk.project.caches import CorpusCache, NodeCache
-from slogdesk.records import DEFAULT_MODEL, ConceptNode
+from slogdesk.records import DEFAULT_MODEL, ConceptNode, TypeKind
 from slogdesk.store import opening, schema
 from slogdesk.store.analyses import AnalysisTable
 from slogdesk.store.changes import Changes
@@ -124,6 +125,10 @@ class Project:
         The first call reads every analysis, so the window makes it in a worker.
         """
         return self._corpus_cache.current()
+
+    def knowledge(self) -> Knowledge:
+        roles = self.types.all(TypeKind.ROLE)
+        return Knowledge(self.word_lists.all(), {role.name: role.classes for role in roles if role.classes is not None})
 
     def save_copy(self, target: Path) -> None:
         self.database.save_copy(target)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from slogdesk.errors import UserError
-from slogdesk.extraction.lexicon import tagged_class
+from slogdesk.extraction.lexicon import built_in_classes, tagged_class
 from slogdesk.project.project import Project
 from slogdesk.records import ConceptNode, TagType, TypeKind, Verdict
 from slogdesk.store.types import KIND_NAMES, tidy
@@ -64,11 +64,11 @@ def set_word_list(project: Project, name: str, words: Iterable[str]) -> None:
         project.word_lists.set(tidy(name), sorted({tidy(word).lower() for word in words} - {""}))
 
 
-def remove_word_list(project: Project, name: str, *, built_in: bool = False) -> None:
-    """Constraints lose the class too, unless a built-in class of that name remains."""
+def remove_word_list(project: Project, name: str) -> None:
+    """Constraints lose the class too, unless the list only added to a class that remains."""
     with project.step(f"Delete the word list {name}"):
         project.word_lists.remove(name)
-        if not built_in:
+        if name not in {*built_in_classes(), *map(tagged_class, project.types.names(TypeKind.ROLE).values())}:
             _rename_class(project, name, None)
 
 
@@ -107,6 +107,10 @@ def _rename_class(project: Project, old: str, new: str | None) -> None:
     def renamed(classes: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(sorted(set(classes) - {old} | ({new} if new else set())))
 
+    if (words := project.word_lists.get(old)) is not None:
+        project.word_lists.remove(old)
+        if new:
+            project.word_lists.set(new, sorted({*words, *project.word_lists.get(new, [])}))
     nodes = project.nodes
     for read, write in ((nodes.proposals, nodes.propose), (nodes.judged, nodes.judge)):
         write([replace(node, classes=renamed(node.classes)) for node in read().values() if old in node.classes])

@@ -46,7 +46,10 @@ class NodeTable:
         return int(count)
 
     def propose(self, nodes: Sequence[ConceptNode]) -> list[int]:
-        return self._write("proposals", _PROPOSED, nodes)
+        """Pass over a node whose type was renamed or deleted while it was being learned."""
+        types = {None, *(name for kind in TypeKind for name in self._types.names(kind).values())}
+        current = [node for node in nodes if types.issuperset((node.role, node.event, node.suggested_role))]
+        return self._write("proposals", _PROPOSED, current)
 
     def judge(self, nodes: Sequence[ConceptNode]) -> list[int]:
         """Store nodes with their verdicts. Each is found by its pattern and role, not by its id."""

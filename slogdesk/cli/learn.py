@@ -1,0 +1,49 @@
+"""`slogdesk learn`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from slogdesk.cli.console import Cluster, Jobs, Model, ProjectPath, progress_bar, say
+from slogdesk.errors import UserError
+from slogdesk.records import Learner
+
+
+class Choice(StrEnum):
+    AUTOSLOG = Learner.AUTOSLOG
+    AUTOSLOG_TS = Learner.AUTOSLOG_TS
+    WEB = Learner.WEB
+
+
+def command(
+    path: ProjectPath,
+    learner: Annotated[
+        Choice, typer.Option(help="Learn from tags, from relevant and irrelevant texts, or from unlabelled texts.")
+    ] = Choice.AUTOSLOG,
+    rounds: Annotated[
+        int | None, typer.Option(min=1, help="Bootstrap: repeat web learning, accepting the best nodes of each round.")
+    ] = None,
+    affinity: Annotated[
+        float | None, typer.Option(min=0, max=30, help="The web learner's cut-off; by default, scaled to the corpus.")
+    ] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    model: Model = None,
+) -> None:
+    """Parse what is new and propose concept nodes."""
+    from slogdesk.project.project import Project
+    from slogdesk.workflows.bootstrap import bootstrap
+    from slogdesk.workflows.learn import learn
+    from slogdesk.workflows.parse import set_model
+
+    if learner is not Choice.WEB and (rounds or affinity is not None):
+        raise UserError("--rounds and --affinity go with --learner web.")
+    with Project.open(path) as project, progress_bar() as progress:
+        if model:
+            set_model(project, model, progress)
+        if rounds:
+            report = bootstrap(project, rounds, progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+        else:
+            report = learn(project, Learner(learner), progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+    say(report.summary)

@@ -1,0 +1,51 @@
+"""`slogdesk patterns`."""
+
+from typing import Annotated
+
+import typer
+
+from slogdesk.cli.console import AsJson, ProjectPath, say, show, show_json
+from slogdesk.errors import UserError
+
+
+def command(
+    path: ProjectPath,
+    as_json: AsJson = False,
+    add: Annotated[
+        str | None, typer.Option(metavar="PATTERN", help='Accept a typed pattern, such as "<victim> was found dead".')
+    ] = None,
+    event: Annotated[str | None, typer.Option(help="The event type of the typed pattern.")] = None,
+) -> None:
+    """List the concept nodes in review order, or add a typed one."""
+    from slogdesk.patterns import wording
+    from slogdesk.patterns.typed import read_pattern
+    from slogdesk.project.node_edits import add_typed
+    from slogdesk.project.project import Project
+    from slogdesk.workflows.review import review_table
+
+    if event is not None and add is None:
+        raise UserError("--event goes with --add.")
+    with Project.open(path) as project:
+        added = None
+        if add is not None:
+            pattern, role = read_pattern(add)
+            added = add_typed(project, pattern, role, event)
+            say(f"Accepted {wording.show(pattern, role)} as concept node {added}.")
+        rows = [row for row in review_table(project).records() if added in (None, row["id"])]
+    if as_json:
+        show_json(rows)
+    elif rows:
+        lines = [f"{'id':>7}  {'verdict':9} {'learner':11} {'fires':>6} {'right':>6}  pattern"]
+        for row in rows:
+            precision = "" if row["precision"] is None else f"{row['precision']:.0%}"
+            verdict = row["verdict"] + "*" * row["automatic"]
+            details = f"  ({row['event']})" * bool(row["event"]) + f"  [{', '.join(row['classes'])}]" * bool(
+                row["classes"]
+            )
+            lines.append(
+                f"{row['id']:7}  {verdict:9} {row['learner']:11} {row['frequency']:6} {precision:>6}  "
+                f"{row['pattern']}{details}"
+            )
+        show("\n".join(lines))
+    else:
+        say(f"{path} has no concept nodes yet. `slogdesk learn` proposes them.")

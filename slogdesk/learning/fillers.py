@@ -1,0 +1,129 @@
+"""The semantic classes of fillers, for many phrases at once, and the classes that tags give to each role."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from slogdesk.corpus import Corpus, Index, Ints, Mask, distinct
+from slogdesk.extraction.lexicon import Lexicon, built_in_classes, meets, tagged_class
+from slogdesk.records import PhraseKind
+
+# A word from one text says little, and would carry that text's content into the dictionary.
+MIN_TEXTS = 2
+# A role's word is tagged in at least this share of the texts that mention it.
+MIN_TAGGED_SHARE = 0.1
+# A role's class holds at least this share of its tags, and this many times its share of all phrases.
+MIN_CLASS_SHARE = 0.1
+MIN_CLASS_LIFT = 1.5
+
+
+class Knowledge(NamedTuple):
+    """What people have said about semantic classes."""
+
+    word_lists: Mapping[str, Sequence[str]]
+    role_classes: Mapping[str, tuple[str, ...]]  # only for the roles whose classes a person chose
+
+
+class ClassSets(NamedTuple):
+    """Phrase i is of the classes `sets[which[i]]`."""
+
+    which: Ints
+    sets: list[frozenset[str]]
+
+
+@lru_cache(maxsize=1)
+def _filler_types(index: Index) -> tuple[Ints, list[tuple[str, str, int]]]:
+    """Number the distinct (head, lemma, kind) triples, since phrases that share one share their classes."""
+    phrases, words = index.phrases, index.vocabulary.words
+    keys = (phrases.head.astype(np.int64) * index.word_count + phrases.lemma) * 256 + phrases.kind
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    triples = zip(*(column[first].tolist() for column in (phrases.head, phrases.lemma, phrases.kind)), strict=True)
+    return which, [(words[head], words[lemma], kind) for head, lemma, kind in triples]
+
+
+def class_sets(corpus: Corpus, lexicon: Lexicon, phrases: Ints) -> ClassSets:
+    type_of, types = _filler_types(corpus.index)
+    used = type_of[phrases]
+    needed = np.flatnonzero(np.bincount(used))
+    numbers: dict[frozenset[str], int] = {}
+    set_of = np.zeros(len(types), dtype=np.intp)
+    set_of[needed] = [numbers.setdefault(lexicon.classes(*types[type_]), len(numbers)) for type_ in needed.tolist()]
+    return ClassSets(set_of[used], list(numbers))
+
+
+def passing(
+    corpus: Corpus, lexicon: Lexicon, constraints: Sequence[tuple[str, ...]], owners: Ints, phrases: Ints
+) -> Mask:
+    """Tell for each phrase whether it meets the constraint `constraints[owners[i]]`."""
+    which, sets = class_sets(corpus, lexicon, phrases)
+    numbers: dict[tuple[str, ...], int] = {}
+    constraint_of = np.array([numbers.setdefault(classes, len(numbers)) for classes in constraints], dtype=np.intp)
+    table = np.array([[meets(classes, constraint) for classes in sets] for constraint in numbers], dtype=bool)
+    return table.reshape(len(numbers), len(sets))[constraint_of[owners], which]
+
+
+def is_pronoun(index: Index, phrases: Ints) -> Mask:
+    return np.asarray(index.phrases.kind[phrases] & PhraseKind.PRONOUN.value != 0)
+
+
+@lru_cache(maxsize=1)
+def _mentions(index: Index) -> tuple[Ints, Ints]:
+    """Return the distinct pairs of a text's row and a lemma that heads a phrase in it."""
+    width = max(index.word_count, 1)
+    return np.divmod(distinct(index.phrase_text.astype(np.int64) * width + index.phrases.lemma), width)
+
+
+def tagged_lists(corpus: Corpus) -> dict[str, list[str]]:
+    """Return, by class name, the words that the training tags give to each role."""
+    index, marks = corpus.index, corpus.training_marks
+    rows, lemmas = _mentions(index)
+    tagged_texts = np.zeros(len(corpus.train), dtype=bool)
+    tagged_texts[index.phrase_text[marks.phrase]] = True
+    mentioned = np.bincount(lemmas[tagged_texts[rows]], minlength=index.word_count)
+    width = max(index.word_count, 1)
+    lists = {}
+    for number, role in enumerate(corpus.roles):
+        phrases = marks.phrase[(marks.role == number) & ~is_pronoun(index, marks.phrase)]
+        pairs = distinct(index.phrase_text[phrases].astype(np.int64) * width + index.phrases.lemma[phrases])
+        tagged = np.bincount(pairs % width, minlength=index.word_count)
+        chosen = np.flatnonzero((tagged >= MIN_TEXTS) & (tagged >= MIN_TAGGED_SHARE * mentioned))
+        lists[tagged_class(role)] = sorted(index.vocabulary.words[word] for word in chosen.tolist())
+    return lists
+
+
+def lexicon_of(corpus: Corpus, knowledge: Knowledge) -> Lexicon:
+    """The users' word lists together with those of the training tags."""
+    lists = tagged_lists(corpus)
+    for name, words in knowledge.word_lists.items():
+        lists[name] = sorted({*words, *lists.get(name, ())})
+    return Lexicon(lists)
+
+
+def role_classes(corpus: Corpus, knowledge: Knowledge, lexicon: Lexicon) -> dict[str, tuple[str, ...]]:
+    """Return each role's classes: those that a person chose, else those that set its tags apart."""
+    index, marks = corpus.index, corpus.training_marks
+    candidates = {*built_in_classes(), *knowledge.word_lists} - {tagged_class(role) for role in corpus.roles}
+    training = np.flatnonzero(corpus.train[index.phrase_text])
+    # A few thousand phrases are enough to tell how common a class is.
+    background = _class_shares(corpus, lexicon, training[:: len(training) // 3000 + 1])
+    classes = {}
+    for number, role in enumerate(corpus.roles):
+        shares = _class_shares(corpus, lexicon, marks.phrase[(marks.role == number) & (marks.teaches == 1)])
+        proposed = [
+            name
+            for name, share in shares.items()
+            if name in candidates and share >= max(MIN_CLASS_SHARE, MIN_CLASS_LIFT * background.get(name, 0))
+        ]
+        classes[role] = knowledge.role_classes.get(role, tuple(sorted(proposed)))
+    return classes
+
+
+def _class_shares(corpus: Corpus, lexicon: Lexicon, phrases: Ints) -> dict[str, float]:
+    which, sets = class_sets(corpus, lexicon, phrases)
+    counts: Counter[str] = Counter()
+    for classes, count in zip(sets, np.bincount(which).tolist(), strict=True):
+        counts.update(dict.fromkeys(classes, count))
+    return {name: count / len(phrases) for name, count in counts.items()}

@@ -1,0 +1,56 @@
+"""The order of review: first the nodes whose verdict matters most."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+
+from slogdesk.corpus import Floats, Ints, Mask
+from slogdesk.learning.firings import Fills
+from slogdesk.records import ConceptNode, Learner
+
+# What a wrong filler costs, beside a right one, near the best F.
+_COST_OF_ERROR = 0.3
+_AFTER_THE_USEFUL = {Learner.WEB: 1, Learner.AUTOSLOG_TS: 2}
+
+
+def gains(fills: Fills, useful: Mask, precision: Floats) -> Floats:
+    """Estimate what each useful node adds to macro F, after the nodes that add more.
+
+    A node gains only by things that no earlier node extracts, so a near twin of an earlier node comes late.
+    """
+    bounds = np.searchsorted(fills.node, np.arange(len(useful) + 1)).tolist()
+    things = fills.thing.tolist()
+    # A node is right about its own lessons by construction, so its estimated precision values each thing.
+    worth = np.maximum(precision - _COST_OF_ERROR * (1 - precision), 0.01)
+    values = (worth[fills.node] / np.maximum(fills.tagged, 1)[fills.role] / max(len(fills.tagged), 1)).tolist()
+    covered: set[int] = set()
+
+    def gain(node: int) -> float:
+        return sum(values[place] for place in range(bounds[node], bounds[node + 1]) if things[place] not in covered)
+
+    result = np.zeros(len(useful))
+    heap = [(-gain(node), node) for node in np.flatnonzero(useful).tolist()]
+    heapq.heapify(heap)
+    while heap:
+        _, node = heapq.heappop(heap)
+        # Gains only fall, so a node that still leads after a recount is the best.
+        if heap and (-(now := gain(node)), node) > heap[0]:
+            heapq.heappush(heap, (-now, node))
+            continue
+        result[node] = gain(node)
+        covered.update(things[bounds[node] : bounds[node + 1]])
+    return result
+
+
+def review_order(nodes: Sequence[ConceptNode], gain: Floats, advised: Mask, frequency: Ints) -> Ints:
+    """The tags rank the nodes that they taught. The web's and AutoSlog-TS's follow, each by its own score."""
+    group = np.array([_AFTER_THE_USEFUL.get(node.learner, 0) for node in nodes], dtype=int)
+    own_score = np.array([node.scores.get("rlogf") or web_rank(node) for node in nodes], dtype=float)
+    by_tags = group == 0
+    group[by_tags & ~(advised & (frequency > 0))] = len(_AFTER_THE_USEFUL) + 1
+    return np.lexsort((-frequency, ~advised, -np.where(by_tags, gain, own_score), group))
+
+
+def web_rank(node: ConceptNode) -> float:
+    return node.scores.get("pmi", 0.0)

@@ -1,0 +1,42 @@
+"""Web learning in rounds, each seeded with the nodes that the last one accepted."""
+
+from slogdesk.learning.basilisk import new_words
+from slogdesk.progress import Progress, silent
+from slogdesk.project.project import Project
+from slogdesk.project.wording import counted
+from slogdesk.records import Learner, Verdict
+from slogdesk.workflows.evidence import current_lexicon
+from slogdesk.workflows.learn import LearnReport, learn
+from slogdesk.workflows.review import plan_review, save_review
+
+NODES_PER_ROUND = 50
+
+
+def bootstrap(
+    project: Project,
+    rounds: int,
+    *,
+    progress: Progress = silent,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    affinity: float | None = None,
+) -> LearnReport:
+    """Judge each round's best candidates automatically, and grow the word lists. It is all one undo step."""
+    step = None
+    node_count = word_count = 0
+    for round_ in range(rounds):
+        learn(project, Learner.WEB, progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+        progress("Bootstrapping", round_, rounds)
+        accepted = [node for node in project.concept_nodes().values() if node.verdict is Verdict.ACCEPTED]
+        grown = new_words(project.corpus(), current_lexicon(project), accepted)
+        review = plan_review(project, NODES_PER_ROUND, Learner.WEB)
+        with project.step("Bootstrap", resume=step) as step:
+            node_count += save_review(project, review)[0]
+            for name, words in grown.items():
+                project.word_lists.set(name, sorted({*project.word_lists.get(name, []), *words}))
+                word_count += len(words)
+    learn(project, Learner.WEB, progress=progress, affinity=affinity)
+    return LearnReport(
+        f"Accepted {counted(node_count, 'concept node')} automatically and added {counted(word_count, 'word')} to the "
+        f"word lists, in {counted(rounds, 'round')}; {project.nodes.pending_count():,} nodes are pending."
+    )

@@ -1,0 +1,135 @@
+"""What a reviewer looks at: the places where a node fires, and its family. Test texts are never shown."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple, overload
+
+import numpy as np
+
+from slogdesk.corpus import Corpus, Ints
+from slogdesk.extraction.lexicon import Lexicon
+from slogdesk.learning.fillers import Knowledge, lexicon_of, passing
+from slogdesk.learning.firings import NO_TAG, role_numbers, tags_at
+from slogdesk.patterns.templates import family_of
+from slogdesk.project.project import Project
+from slogdesk.records import ConceptNode, Span
+
+# The most characters of a sentence that are shown on either side of the filler.
+_CONTEXT = 300
+
+
+class Status(StrEnum):
+    AGREES = "agrees"
+    CONFLICTS = "conflicts"
+    UNTAGGED = "untagged"
+
+
+class Place(NamedTuple):
+    """`before`, `filler` and `after` are the sentence as written; `start`, `end` and `trigger` count in its text."""
+
+    text_id: int
+    name: str
+    before: str
+    filler: str
+    after: str
+    start: int
+    end: int
+    trigger: Span
+    status: Status
+    tagged_as: tuple[str, ...]
+    negated: bool
+    filtered_out: bool  # by the node's constraint
+
+
+class Places(Sequence[Place]):
+    """The occurrences of one node, in text order. A text is read only when one of its places is asked for."""
+
+    def __init__(self, project: Project, corpus: Corpus, found: Ints, statuses: Ints, filtered_out: Ints) -> None:
+        self._project = project
+        self._corpus = corpus
+        self._found = found
+        self.statuses = statuses  # per place, its position in Status
+        self.filtered_out = filtered_out
+        self.counts = dict(zip(Status, np.bincount(statuses, minlength=len(Status)).tolist(), strict=True))
+        self._text = lru_cache(maxsize=8)(self._read)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @overload
+    def __getitem__(self, place: int) -> Place: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Place]: ...
+    def __getitem__(self, place: int | slice) -> Place | list[Place]:
+        if isinstance(place, slice):
+            return [self[number] for number in range(len(self))[place]]
+        index, marks = self._corpus.index, self._corpus.training_marks
+        phrase, _, trigger_start, trigger_end, _, negated = (
+            int(part[self._found[place]]) for part in index.occurrences
+        )
+        start, end = int(index.phrases.start[phrase]), int(index.phrases.end[phrase])
+        text_id = int(index.text_ids[index.phrase_text[phrase]])
+        name, content, sentences = self._text(text_id)
+        first, last = next((span for span in sentences if span[0] <= start < span[1]), (start, end))
+        roles = tuple(self._corpus.roles[role] for role in sorted(set(marks.role[marks.phrase == phrase].tolist())))
+        return Place(
+            text_id,
+            name,
+            content[max(first, start - _CONTEXT) : start],
+            content[start:end],
+            content[end : min(last, end + _CONTEXT)],
+            start,
+            end,
+            (trigger_start, trigger_end),
+            list(Status)[self.statuses[place]],
+            roles,
+            bool(negated),
+            bool(self.filtered_out[place]),
+        )
+
+    def __iter__(self) -> Iterator[Place]:
+        return (self[place] for place in range(len(self)))
+
+    def _read(self, text_id: int) -> tuple[str, str, list[Span]]:
+        """A text that was removed since the places were found reads as empty."""
+        project = self._project
+        with project.database.snapshot():
+            summary, index = project.texts.summaries([text_id]).get(text_id), project.analyses.text_index(text_id)
+            if summary is None or index is None:
+                return "", "", []
+            sentences = list(zip(index.sentence_starts.tolist(), index.sentence_ends.tolist(), strict=True))
+            return summary.name, project.texts.contents([text_id])[text_id], sentences
+
+
+def current_lexicon(project: Project) -> Lexicon:
+    lists = tuple((name, tuple(words)) for name, words in project.word_lists.all().items())
+    return _lexicon(project.corpus(), lists)
+
+
+@lru_cache(maxsize=1)
+def _lexicon(corpus: Corpus, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> Lexicon:
+    return lexicon_of(corpus, Knowledge(dict(lists), {}))
+
+
+def places(project: Project, node: ConceptNode) -> Places:
+    """The node need not be stored, so this also shows the matches of a pattern as it is typed."""
+    corpus = project.corpus()
+    index = corpus.index
+    _, found = index.occurrences_of(index.pattern_ids([node.pattern]))
+    found = found[corpus.learnable[index.occurrence_text[found]]]
+    phrases = index.occurrences.phrase[found]
+    role = node.role or node.suggested_role
+    tags, marked = tags_at(corpus, phrases, role_numbers(corpus, [role]))
+    # A tag cannot conflict with a node that claims no role.
+    statuses = np.select([(tags != NO_TAG) | (marked & (role is None)), marked], [0, 1], 2)
+    filtered_out = np.zeros(len(found), dtype=int)
+    if node.classes:
+        filtered_out += ~passing(corpus, current_lexicon(project), [node.classes], np.zeros_like(found), phrases)
+    return Places(project, corpus, found, statuses, filtered_out)
+
+
+def family(project: Project, node: ConceptNode) -> list[ConceptNode]:
+    """The nodes that share the node's trigger, itself included."""
+    key = family_of(node.pattern)
+    return [other for other in project.concept_nodes().values() if family_of(other.pattern) == key]

@@ -1,0 +1,104 @@
+"""Parse what is new, and propose concept nodes."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from slogdesk.errors import UserError
+from slogdesk.learning.teaching import Teacher, key_of
+from slogdesk.progress import Progress, silent
+from slogdesk.project.project import Project
+from slogdesk.project.wording import counted
+from slogdesk.records import ConceptNode, Learner, Verdict
+from slogdesk.workflows.parse import parse_texts
+
+# Past this many, a round's candidates have too little to do with the seeds to be worth a reviewer's time.
+WEB_CANDIDATES = 500
+# Short transactions let the window save a key press while a learner stores its nodes.
+_NODES_PER_TRANSACTION = 500
+
+
+class LearnReport(NamedTuple):
+    summary: str
+
+
+def learn(
+    project: Project,
+    learner: Learner = Learner.AUTOSLOG,
+    *,
+    progress: Progress = silent,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    affinity: float | None = None,
+) -> LearnReport:
+    """Replace the learner's pending proposals. A node that has been judged stays as it is."""
+    if not project.texts.counts().total:
+        raise UserError(f"{project.path} has no texts to learn from. Import some first.")
+    parsed = parse_texts(project, progress=progress, jobs=jobs, cluster=cluster)
+    project.analyses.prune()
+    progress("Proposing concept nodes")
+    teacher = Teacher(project.corpus(), project.knowledge())
+    known = list(project.concept_nodes().values())
+    accepted = [node for node in known if node.verdict is Verdict.ACCEPTED]
+    if learner is Learner.AUTOSLOG_TS:
+        nodes, owned = _without_tags(teacher, known), {learner}
+    elif learner is Learner.WEB:
+        nodes, owned = _from_the_web(teacher, known, accepted, affinity), {learner}
+    else:
+        nodes = teacher.autoslog_nodes(node for node in accepted if not node.automatic)
+        owned = {Learner.AUTOSLOG, Learner.VARIANT}
+    progress("Saving concept nodes")
+    new = _store(project, nodes, owned, known)
+    summary = f"Parsed {counted(parsed, 'text')}. " if parsed else ""
+    summary += (
+        f"Proposed {counted(len(nodes), 'concept node')}, {new:,} new; {project.nodes.pending_count():,} pending."
+    )
+    if not nodes and learner is Learner.AUTOSLOG:
+        summary += " AutoSlog learns from tagged noun phrases in training texts; without tags, try AutoSlog-TS."
+    return LearnReport(summary)
+
+
+def _without_tags(teacher: Teacher, known: Sequence[ConceptNode]) -> list[ConceptNode]:
+    corpus = teacher.corpus
+    for label, name in ((1, "relevant"), (0, "irrelevant")):
+        if not (corpus.train & (corpus.relevant == label)).any():
+            raise UserError(f"AutoSlog-TS compares relevant with irrelevant training texts, and none is marked {name}.")
+    given_roles = {node.pattern for node in known if node.role and node.learner is Learner.AUTOSLOG_TS}
+    return [node for node in teacher.autoslog_ts_nodes() if node.pattern not in given_roles]
+
+
+def _from_the_web(
+    teacher: Teacher, known: Sequence[ConceptNode], seeds: Sequence[ConceptNode], cutoff: float | None
+) -> list[ConceptNode]:
+    if not teacher.corpus.unlabelled.any():
+        raise UserError("Web learning needs unlabelled texts. Collect some, or import them as unlabelled.")
+    if not seeds:
+        raise UserError("Web learning starts from the accepted concept nodes, and there are none. Review some first.")
+    if not teacher.corpus.roles:
+        raise UserError("Web learning gives each pattern a semantic type, and the project has none. Add one first.")
+    taken = {key_of(node) for node in known if node.learner is not Learner.WEB or node.verdict is not Verdict.PENDING}
+    return [node for node in teacher.web_nodes(seeds, cutoff) if key_of(node) not in taken][:WEB_CANDIDATES]
+
+
+def _store(
+    project: Project, nodes: Sequence[ConceptNode], owned: Collection[Learner], known: Sequence[ConceptNode]
+) -> int:
+    """Write only what differs, and return the number of nodes that the project did not have."""
+    stored = {key_of(node): node for node in project.nodes.proposals().values()}
+    keys = {key_of(node) for node in nodes}
+    gone = [node.id for key, node in stored.items() if node.learner in owned and key not in keys]
+    changed = [
+        node
+        for node in nodes
+        if (old := stored.get(key_of(node))) is None
+        # What the tags teach outranks another learner's guess, but a variant does not.
+        or ((old.learner in owned or node.learner is Learner.AUTOSLOG) and _content(old) != _content(node))
+    ]
+    for first in range(0, max(len(changed), 1), _NODES_PER_TRANSACTION):
+        with project.database.transaction():
+            project.nodes.remove_proposals(() if first else gone)
+            project.nodes.propose(changed[first : first + _NODES_PER_TRANSACTION])
+    return len(keys - {key_of(node) for node in known})
+
+
+def _content(node: ConceptNode) -> tuple[object, ...]:
+    return node.event, node.classes, node.learner, node.suggested_role, node.scores
