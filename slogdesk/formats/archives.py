@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -16,6 +17,7 @@ from slogdesk.formats.options import BadInput
 from slogdesk.formats.sources import Source
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_TAR = (b"ustar\0", b"ustar  \0")
 # Word files and workbooks are zips too.
 OFFICE_PARTS = {"word/document.xml", "xl/workbook.xml", "xl/workbook.bin", "content.xml", "[Content_Types].xml"}
 _COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
@@ -47,21 +49,29 @@ def too_large(source: Source) -> BadInput:
     )
 
 
+def office_parts(source: Source) -> set[str]:
+    """Name the parts of a Word file or a workbook, having checked that they are within the limit."""
+    with zipfile.ZipFile(source.path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > allowance(source):
+            raise too_large(source)
+        return set(archive.namelist())
+
+
 class Unpacker:
     """Unpacks one file and all that is packed inside it, against one allowance.
 
-    Members are written under numbers, never under their own names, so none can land outside `folder`.
+    Members are written where `new_file` says, never under their own names, so none can land anywhere else.
     """
 
-    def __init__(self, outermost: Source, folder: Callable[[], Path]) -> None:
-        self._outermost, self._folder = outermost, folder
+    def __init__(self, outermost: Source, new_file: Callable[[], Path]) -> None:
+        self._outermost, self._new_file = outermost, new_file
         self._room, self._files = allowance(outermost), 0
 
     def files(self, source: Source, depth: int = 0) -> Iterator[Source]:
         """Yield the source itself if it is not packed."""
         head = source.head()
         opener = next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, head)), None)
-        if not (opener or head.startswith(ZIP) or head[257:262] == b"ustar"):
+        if not (opener or head.startswith(ZIP) or head.startswith(_TAR, 257)):
             yield source
             return
         if depth > limits.ARCHIVE_DEPTH:
@@ -70,7 +80,7 @@ class Unpacker:
         try:
             if opener:
                 with opener(source.path) as stream:
-                    members = [Source(self._copy(stream), place, source.shown)]
+                    members = [replace(source, path=self._copy(stream), place=place)]
             elif head.startswith(ZIP):
                 with zipfile.ZipFile(source.path) as archive:
                     if OFFICE_PARTS.intersection(archive.namelist()):
@@ -103,7 +113,7 @@ class Unpacker:
         self._files += 1
         if self._files > limits.ARCHIVE_FILES:
             raise BadInput(f"{self._outermost.shown}: it is over the limit of {limits.ARCHIVE_FILES:,} files.")
-        path = self._folder() / f"{id(self)}-{self._files}"
+        path = self._new_file()
         with path.open("wb") as file:
             while block := stream.read(limits.MEGABYTE):
                 self._room -= len(block)

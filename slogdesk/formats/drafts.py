@@ -6,13 +6,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from slogdesk.errors import UserError
 from slogdesk.formats import limits, placing
 from slogdesk.formats.options import BadInput, Format, Notes, ReadOptions
 from slogdesk.formats.placing import Counting, Misplaced
 from slogdesk.formats.sources import Source
 from slogdesk.records import Split, Tag, Text, TypeKind
 
-FOLDER_LABELS = {"relevant": True, "irrelevant": False}
+RELEVANCE_NAMES = {
+    "relevant": True,
+    **dict.fromkeys(["irrelevant", "not relevant", "not_relevant", "not-relevant", "non-relevant"], False),
+}
 
 
 class BadRecord(ValueError):
@@ -35,13 +39,14 @@ class Draft:
 
 
 class TypeNames:
-    """Names that differ only in letter case or outer spaces are one type, spelled as it was first seen."""
+    """Names that differ only in letter case or spacing are one type, spelled as it was first seen."""
 
     def __init__(self) -> None:
         self._spellings: dict[tuple[TypeKind, str], str] = {}
 
     def spell(self, kind: TypeKind, name: str) -> str:
-        return self._spellings.setdefault((kind, name.strip().casefold()), name.strip())
+        spelling = " ".join(name.split())
+        return self._spellings.setdefault((kind, spelling.casefold()), spelling)
 
     def respell(self, tag: Tag) -> Tag:
         role = self.spell(TypeKind.ROLE, tag.role)
@@ -52,6 +57,12 @@ class TypeNames:
 def name_from_content(text: str) -> str:
     """The same however the text's lines end, so that a file saved again is still the same text."""
     return "text-" + hashlib.sha256(text.replace("\r\n", "\n").encode()).hexdigest()[:12]
+
+
+def skip_or_raise(error: BadInput, options: ReadOptions, notes: Notes) -> None:
+    if not options.skip_bad:
+        raise error from None
+    notes.skipped.append(str(error))
 
 
 class Reading:
@@ -68,12 +79,28 @@ class Reading:
         try:
             yield
         except (BadRecord, Misplaced) as error:
-            if not self.options.skip_bad:
-                raise BadInput(f"{self.where}: {error}") from None
-            self.notes.skipped.append(f"{self.where}: {error}")
+            skip_or_raise(BadInput(f"{self.where}: {error}"), self.options, self.notes)
+
+    def refuse(self, error: BadRecord | Misplaced, position: str) -> None:
+        with self.record(position):
+            raise error
+
+    @contextmanager
+    def library(self, kind: str) -> Iterator[None]:
+        """Around a library that parses a binary file. These report damage with any exception at all."""
+        try:
+            yield
+        except (UserError, BadRecord):
+            raise
+        except Exception as error:
+            cause = f"{str(error) or type(error).__name__:.200}"
+            raise BadInput(f"{self.source.shown}: it is damaged, locked, or not {kind} ({cause}).") from error
 
     def warn(self, message: str) -> None:
         self.notes.warn(f"{self.where}: {message}")
+
+    def warn_of_file(self, message: str) -> None:
+        self.notes.warn(f"{self.source.shown}: {message}")
 
     def finish(self, draft: Draft, format: Format) -> Text:
         if len(draft.text) > limits.TEXT_CHARACTERS:
@@ -105,11 +132,7 @@ class Reading:
         tags = [self.types.respell(tag) for tag in draft.tags]
         if not all(tag.role for tag in tags):
             raise BadRecord("a tag has no role.")
-        claims = {
-            index: ([(tag.start, tag.end)], [tag.text, *tag.also] if tag.text else [])
-            for index, tag in enumerate(tags)
-            if tag.start is not None and tag.end is not None
-        }
+        claims = {n: ([tag.span], [tag.text, *tag.also] if tag.text else []) for n, tag in enumerate(tags) if tag.span}
         spans = placing.settle(draft.text, list(claims.values()), draft.counting, self.warn)
         for index, span in zip(claims, spans, strict=True):
             tags[index] = placing.at_span(tags[index], draft.text, span)
@@ -122,11 +145,11 @@ class Reading:
 
     def _folder_label(self) -> bool | None:
         folders = (folder.lower() for folder in reversed(self.source.place.parts[:-1]))
-        return next((FOLDER_LABELS[folder] for folder in folders if folder in FOLDER_LABELS), None)
+        return next((RELEVANCE_NAMES[folder] for folder in folders if folder in RELEVANCE_NAMES), None)
 
     def _set_name(self, format: Format) -> str:
         """A file of many texts is a test set; where each file is one text, their folder is."""
         place = self.source.place
         if format not in (Format.BRAT, Format.TEXT, Format.HTML, Format.WORD, Format.PDF):
             return place.stem
-        return next((name for name in reversed(place.parts[:-1]) if name.lower() not in FOLDER_LABELS), "test")
+        return next((name for name in reversed(place.parts[:-1]) if name.lower() not in RELEVANCE_NAMES), "test")

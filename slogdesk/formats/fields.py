@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from slogdesk.formats.drafts import BadRecord
+from slogdesk.formats.drafts import RELEVANCE_NAMES, BadRecord
 from slogdesk.records import Split
 
 Record = dict[str, Any]
 
 YES_OR_NO = {
-    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0", "x", "relevant"], True),
-    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0", "irrelevant", "not relevant"], False),
+    **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True),
+    **dict.fromkeys(["false", "no", "n", "f", "0", "0.0"], False),
+    **RELEVANCE_NAMES,
 }
 NOTHING = {"", "null", "none", "nan", "na", "n/a", "#n/a", "-", "?"}
 SPLITS = {split.value: split for split in Split} | {
@@ -38,6 +39,12 @@ def take(record: Record, *names: str) -> Any:
 
 def flag(value: object, name: str) -> bool | None:
     return _choice(value, name, YES_OR_NO, "yes or no (true or false, 1 or 0)")
+
+
+def relevance_among(labels: object) -> bool | None:
+    """What a list of another tool's class labels says of relevance, if anything."""
+    names = (str(label).strip().lower() for label in (labels if isinstance(labels, list) else [labels]))
+    return next((RELEVANCE_NAMES[name] for name in names if name in RELEVANCE_NAMES), None)
 
 
 def split(value: object) -> Split | None:

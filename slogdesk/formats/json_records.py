@@ -1,18 +1,68 @@
-"""Read JSON records."""
+"""Tell whose JSON a record is, and read it. A table's rows come through here too."""
 
 from collections.abc import Iterator
 
-from slogdesk.formats import fields, json_values, jsonl
-from slogdesk.formats.drafts import BadRecord, Reading
-from slogdesk.formats.options import Format
+from slogdesk.formats import doccano, fields, json_values, jsonl, label_studio, prodigy
+from slogdesk.formats.drafts import BadRecord, Draft, Reading
+from slogdesk.formats.fields import Record
+from slogdesk.formats.options import Format, UnclearTextColumn
 from slogdesk.records import Text
 
 
 def read(reading: Reading) -> Iterator[Text]:
-    for number, written in json_values.records(reading.source):
+    for index, (number, written) in enumerate(json_values.records(reading.source)):
         with reading.record(f"line {number}"):
             record = fields.record(json_values.parse(written), "the record")
-            text = fields.take(record, "text")
-            if not isinstance(text, str):
-                raise BadRecord("the record has no text.")
-            yield reading.finish(jsonl.draft(text, record), Format.JSONL)
+            # If the very first record has no text, it is likelier under another name than missing.
+            ask = index == 0 and not reading.options.skip_bad
+            if label_studio.is_task(record):
+                data = dict(record["data"])
+                text = _take_text(reading, data, ask, only_string=True)
+                yield reading.finish(label_studio.task_draft(reading, text, data, record), Format.LABEL_STUDIO)
+            else:
+                yield reading.finish(*flat_draft(reading, _take_text(reading, record, ask), record))
+
+
+def flat_draft(reading: Reading, text: str, record: Record) -> tuple[Draft, Format]:
+    """Read a record whose text has been taken out."""
+    format = _whose(record)
+    if format is Format.PRODIGY:
+        return prodigy.draft(text, record), format
+    if format is Format.LABEL_STUDIO:
+        return label_studio.flat_draft(text, record), format
+    if format is Format.DOCCANO:
+        return doccano.draft(reading, text, record), format
+    return jsonl.draft(text, record), format
+
+
+def _whose(record: Record) -> Format:
+    tags = record.get("tags")
+    # SlogDesk's own export carries other tools' fields along, and those must not be read a second time.
+    if isinstance(tags, list) and ("done" in record or any(isinstance(tag, dict) for tag in tags)):
+        return Format.JSONL
+    if any(map(label_studio.are_flat_spans, record.values())):
+        return Format.LABEL_STUDIO
+    if prodigy.is_record(record):
+        return Format.PRODIGY
+    if doccano.span_fields(record) or isinstance(record.get("label", record.get("cats")), list):
+        return Format.DOCCANO
+    return Format.JSONL
+
+
+def _take_text(reading: Reading, record: Record, ask: bool, *, only_string: bool = False) -> str:
+    wanted = reading.options.text_column
+    names = {fields.key(name): name for name in reversed(record)}
+    strings = [name for name, value in record.items() if isinstance(value, str) and fields.key(name) != "id"]
+    # Some versions of doccano put the text under "data".
+    name = names.get(fields.key(wanted)) if wanted else None
+    name = name or ("text" if "text" in record else names.get("text")) or ("data" if "data" in strings else None)
+    if name is None and only_string and len(strings) == 1:
+        name = strings[0]
+    if name is None and ask and strings:
+        raise UnclearTextColumn(reading.where, strings)
+    if name is None:
+        raise BadRecord(f"the record has no {wanted or 'text'!r} field.")
+    text = record.pop(name)
+    if not isinstance(text, str):
+        raise BadRecord(f"its {name} is {text!r:.60}. It should be a string.")
+    return text

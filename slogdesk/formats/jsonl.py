@@ -2,27 +2,41 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from slogdesk.formats import fields
 from slogdesk.formats.atomic import atomic_text
 from slogdesk.formats.drafts import BadRecord, Draft
 from slogdesk.formats.fields import Record, take
+from slogdesk.formats.losses import Losses
 from slogdesk.records import Tag, Text
 
 
 def draft(text: str, record: Record) -> Draft:
     """Take SlogDesk's fields out of a record whose text has been taken. The rest are kept as they are."""
+    # An export always says `relevant`, so a label that it carries along is not read a second time.
+    label = None if "relevant" in record or "answer" in record else fields.relevance_among(record.get("label"))
+    relevant = fields.flag(take(record, "relevant"), "relevant")
     return Draft(
         text=text,
         name=fields.word(take(record, "id"), "id"),
         tags=[read_tag(tag) for tag in fields.listed(take(record, "tags"), "tags")],
-        relevant=fields.flag(take(record, "relevant"), "relevant"),
+        relevant=label if relevant is None else relevant,
         done=fields.flag(take(record, "done"), "done"),
         split=fields.split(take(record, "split")),
         test_set=fields.word(take(record, "test_set"), "test_set"),
         extra=record,
     )
+
+
+def foreign_draft(text: str, record: Record, tags: list[Tag], relevant: bool | None = None) -> Draft:
+    """For another tool's record, once its spans are taken. There, "tags" can only be the user's own field."""
+    if keywords := take(record, "tags"):
+        record["source_tags"] = keywords
+    own = draft(text, record)
+    said = (relevant, own.relevant, *(fields.relevance_among(record.get(name)) for name in ("labels", "cats")))
+    return replace(own, tags=tags, relevant=next((label for label in said if label is not None), None))
 
 
 def read_tag(value: object) -> Tag:
@@ -85,6 +99,6 @@ def json_line(record: Record) -> str:
     return line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"
 
 
-def write(path: Path, texts: Iterable[Text]) -> None:
+def write(path: Path, texts: Iterable[Text], losses: Losses) -> None:
     with atomic_text(path) as file:
         file.writelines(json_line(text_record(text)) for text in texts)

@@ -6,8 +6,9 @@ TEXT_CHARACTERS = 5_000_000
 # A record holds a text, its tags and perhaps its tokens, all escaped.
 RECORD_CHARACTERS = 64 * MEGABYTE
 JSON_DEPTH = 100
-# Workbooks, Word files, PDFs, web pages and DocBins can only be read whole.
+# Workbooks, PDFs, DocBins and web pages can only be read whole.
 WHOLE_FILE_BYTES = 256 * MEGABYTE
+PAGE_BYTES = 32 * MEGABYTE
 
 # Prose packs to about a quarter of its size, so an archive that grows a hundredfold holds something else.
 UNPACKED_RATIO = 100

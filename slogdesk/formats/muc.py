@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from slogdesk.formats.drafts import Draft, Reading
+from slogdesk.formats.listing import explained
 from slogdesk.formats.options import BadInput, Format
 from slogdesk.formats.sources import Source
 from slogdesk.records import Split, Tag, Text
@@ -27,15 +28,20 @@ class Answer:
     tags: list[Tag] = field(default_factory=list)
 
 
+def first_id(corpus: str) -> str | None:
+    heading = HEADING.match(corpus)
+    return heading[1].upper() if heading else None
+
+
 def read_keys(keys: Iterable[Source]) -> dict[str, Answer]:
     answers: dict[str, Answer] = {}
     for source in keys:
         answer, event = Answer(), None
         for number, slot, fill in _fills(source):
             if slot == ID_SLOT:
-                if not (heading := HEADING.match(fill)):
+                if not (name := first_id(fill)):
                     raise BadInput(f"{source.shown}, line {number}: {fill!r:.60} is not the id of a MUC text.")
-                answer, event = answers.setdefault(heading[1].upper(), Answer()), None
+                answer, event = answers.setdefault(name, Answer()), None
             elif slot == TEMPLATE_SLOT:
                 answer.relevant |= not fill.startswith("*")
             elif slot == EVENT_SLOT:
@@ -50,12 +56,13 @@ def read_keys(keys: Iterable[Source]) -> dict[str, Answer]:
 def _fills(source: Source) -> Iterator[tuple[int, int, str]]:
     """Yield (line number, slot, fill). A slot's further fills stand on lines of their own."""
     slot = None
-    for number, line in source.lines():
-        fill = line.strip()
-        if opening := _SLOT.match(line.rstrip()):
-            slot, fill = int(opening[1]), opening[2] or ""
-        if slot is not None and fill and not fill.startswith(";"):
-            yield number, slot, fill
+    with explained(source.shown):
+        for number, line in source.lines():
+            fill = line.strip()
+            if opening := _SLOT.match(line.rstrip()):
+                slot, fill = int(opening[1]), opening[2] or ""
+            if slot is not None and fill and not fill.startswith(";"):
+                yield number, slot, fill
 
 
 def _wordings(fill: str) -> list[str]:
@@ -80,7 +87,7 @@ def read(reading: Reading, answers: Mapping[str, Answer]) -> Iterator[Text]:
             unanswered += answer is None
             yield reading.finish(draft, Format.MUC)
     if unanswered:
-        reading.notes.warn(f"{reading.source.shown}: no answer key covers {unanswered} of its texts.")
+        reading.warn_of_file(f"no answer key covers {unanswered} of its texts.")
 
 
 def _messages(source: Source) -> Iterator[tuple[int, str, str]]:

@@ -27,6 +27,10 @@ class Format(StrEnum):
     WORD = "word"
     PDF = "pdf"
 
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
     @classmethod
     def named(cls, name: str) -> "Format":
         """Find a format by its name, in any letter case, or by its usual suffix."""
@@ -37,11 +41,38 @@ class Format(StrEnum):
             raise UserError(f"There is no format {name!r}. The formats: {', '.join(cls)}.") from None
 
 
+# The formats that can be written. brat is a folder.
+WRITTEN_SUFFIXES = {
+    Format.JSONL: ".jsonl",
+    Format.CSV: ".csv",
+    Format.EXCEL: ".xlsx",
+    Format.BRAT: "",
+    Format.DOCBIN: ".spacy",
+    Format.CONLL: ".conll",
+    Format.LABEL_STUDIO: ".json",
+}
+_LABELS = {
+    Format.JSONL: "JSON Lines",
+    Format.MUC: "MUC",
+    Format.BRAT: "brat",
+    Format.DOCCANO: "doccano",
+    Format.LABEL_STUDIO: "Label Studio",
+    Format.PRODIGY: "Prodigy",
+    Format.DOCBIN: "spaCy DocBin",
+    Format.CONLL: "CoNLL",
+    Format.CSV: "CSV",
+    Format.EXCEL: "Excel",
+    Format.TEXT: "plain text",
+    Format.HTML: "HTML",
+    Format.WORD: "Word",
+    Format.PDF: "PDF",
+}
 _OTHER_NAMES = {
     "json": "jsonl",
     "json-lines": "jsonl",
     "labelstudio": "label-studio",
     "spacy": "docbin",
+    "spacy-docbin": "docbin",
     "tsv": "csv",
     "xlsx": "excel",
     "txt": "text",
@@ -81,5 +112,5 @@ class UnclearTextColumn(UserError):
 
     def __init__(self, where: str, choices: Sequence[str]) -> None:
         self.where, self.choices = where, tuple(choices)
-        names = ", ".join(map(repr, choices))
-        super().__init__(f"{where}: it is not clear which of {names} holds the text. Name it with --text-column.")
+        names = ", ".join(f"{choice!r:.60}" for choice in choices[:30])
+        super().__init__(f"{where}: it is not clear where the text is. Pass --text-column with one of: {names}.")

@@ -1,7 +1,7 @@
 """Put tags on exactly the characters that their file meant."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
@@ -82,6 +82,12 @@ def settle(
     raise max(failures, key=lambda failure: failure.index)
 
 
+def converted(text: str, spans: Sequence[Span], counting: Counting) -> list[Span]:
+    """Turn spans that are known to count this way into code points."""
+    positions = counting.positions(text)
+    return [_locate(text, ([span], []), positions, 0, str.__eq__, index) for index, span in enumerate(spans)]
+
+
 def _locate(
     text: str, claim: Claim, positions: Sequence[int], shift: int, same: Callable[[str, str], bool], index: int
 ) -> Span:
@@ -105,7 +111,7 @@ def _locate(
 
 def _code_point(positions: Sequence[int], offset: int) -> int | None:
     # Of two code points at one offset, the second is the one after a whole CRLF.
-    index = bisect_left(positions, offset + 1) - 1
+    index = bisect_right(positions, offset) - 1
     return index if positions[index] == offset else None
 
 
@@ -128,6 +134,22 @@ def at_span(tag: Tag, text: str, span: Span) -> Tag:
     wordings = dict.fromkeys(filter(None, (tag.text, *tag.also)))
     also = tuple(wording for wording in wordings if wording != words and not _loosely_same(words, wording))
     return replace(tag, start=span[0], end=span[1], text=words, also=also)
+
+
+def moved(tags: Sequence[Tag], old: str, new: str) -> Iterator[Tag]:
+    """Carry tags over to the same text with other line ends."""
+    before, after = Counting.CRLF_AS_ONE.positions(old), Counting.CRLF_AS_ONE.positions(new)
+    for tag in tags:
+        if tag.span:
+            start, end = (bisect_right(after, before[offset]) - 1 for offset in tag.span)
+            yield replace(tag, start=start, end=end, text=new[start:end])
+        else:
+            yield tag
+
+
+def is_whole_words(text: str, span: Span) -> bool:
+    words = text[span[0] : span[1]]
+    return words == words.strip() and not any(_inside_word(text, offset) for offset in span)
 
 
 def by_wording(tags: Sequence[Tag], text: str) -> Iterator[Tag]:

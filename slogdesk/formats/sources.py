@@ -22,6 +22,7 @@ class Source:
     path: Path  # on disk, perhaps in a temporary folder
     place: PurePosixPath  # its folders and its name as the user knows them, less any .gz
     shown: str  # for messages
+    named: bool = False  # the user gave this very file, rather than a folder or an archive that holds it
 
     @property
     def suffix(self) -> str:
@@ -70,10 +71,13 @@ class Source:
         with self.open() as file:
             return file.read(limits.TEXT_CHARACTERS + 1)
 
-    def whole(self) -> bytes:
-        if self.path.stat().st_size > limits.WHOLE_FILE_BYTES:
+    def opening(self) -> str:
+        """The first lines, to recognise the format by. Empty for a file that is not text."""
+        return self.head().decode(self.encoding, errors="ignore").removeprefix(BOM) if self.encoding else ""
+
+    def check_size(self, limit: int) -> None:
+        """For the kinds of file that can only be read whole."""
+        if self.path.stat().st_size > limit:
             raise BadInput(
-                f"{self.shown}: it is over the limit of {limits.WHOLE_FILE_BYTES // limits.MEGABYTE} MB "
-                "for a file of this kind. Split it."
+                f"{self.shown}: it is over the limit of {limit // limits.MEGABYTE} MB for its kind. Split it."
             )
-        return self.path.read_bytes()

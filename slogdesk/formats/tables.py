@@ -21,13 +21,13 @@ _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     """Write an Excel workbook if the name ends in .xlsx, tab-separated values if in .tsv, and otherwise CSV."""
-    suffix = path.suffix.lower()
-    if suffix == ".xlsx":
-        _write_workbook(path, header, rows)
-        return
+    (write_workbook if path.suffix.lower() == ".xlsx" else write_csv)(path, header, rows)
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     # Without a byte order mark Excel reads UTF-8 as the local code page.
     with atomic_text(path, encoding="utf-8-sig") as file:
-        writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
+        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerows([_guard(cell) for cell in row] for row in chain([header], rows))
 
 
@@ -40,7 +40,7 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+def write_workbook(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
     import xlsxwriter
 
     packed = io.BytesIO()

@@ -1,0 +1,78 @@
+"""List the files under the paths that a user gave, with archives unpacked."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from slogdesk.errors import UserError
+from slogdesk.formats.archives import Unpacker, is_system_file
+from slogdesk.formats.options import BadInput
+from slogdesk.formats.sources import Source
+
+
+class Scratch(ExitStack):
+    """A temporary folder that is made only if something has to be unpacked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._folder: Path | None = None
+        self._numbers = count()
+
+    def new_file(self) -> Path:
+        self._folder = self._folder or Path(self.enter_context(tempfile.TemporaryDirectory(prefix="slogdesk-")))
+        return self._folder / str(next(self._numbers))
+
+    def unpacked(self, source: Source) -> list[Source]:
+        if source.path.is_fifo():
+            # Recognising a file and reading it are two passes, and a pipe allows only one.
+            with source.path.open("rb") as pipe, (copy := self.new_file()).open("wb") as file:
+                shutil.copyfileobj(pipe, file)
+            source.path = copy
+        if not source.path.is_file():
+            raise BadInput(f"{source.shown}: it is not an ordinary file.")
+        return list(Unpacker(source, self.new_file).files(source))
+
+
+@contextmanager
+def explained(shown: str) -> Iterator[None]:
+    """Name the file when the system cannot read it, or it stops being text part of the way through."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{shown}: it cannot be read ({error.strerror or error}).") from None
+    except UnicodeError as error:
+        raise BadInput(f"{shown}: it mixes encodings, or is cut off ({error}). Save it as UTF-8.") from None
+
+
+def files_under(path: Path) -> list[Source]:
+    """A folder's files in order of name, or the one file."""
+    with explained(str(path)):
+        if not path.exists():
+            raise UserError(f"{path}: there is no such file or folder.")
+        if not path.is_dir():
+            return [named_file(path)]
+        found = []
+        for folder, folders, names in os.walk(path, onerror=_refuse_folder):
+            folders[:] = [name for name in folders if not is_system_file(PurePosixPath(name))]
+            found += [Path(folder, name) for name in names if not is_system_file(PurePosixPath(name))]
+    top = path.resolve().name
+    return [_source(file, PurePosixPath(top, *file.relative_to(path).parts)) for file in sorted(found)]
+
+
+def named_file(path: Path) -> Source:
+    """Only its own folder can label it: one further up may be called "relevant" by chance."""
+    return _source(path, PurePosixPath(path.parent.resolve().name, path.name), named=True)
+
+
+def _source(path: Path, place: PurePosixPath, named: bool = False) -> Source:
+    # A name in another encoding holds surrogates, which cannot be stored or printed.
+    readable, shown = (os.fsencode(name).decode(errors="replace") for name in (place, path))
+    return Source(path, PurePosixPath(readable), shown, named)
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise UserError(f"{error.filename}: this folder cannot be read ({error.strerror}).")

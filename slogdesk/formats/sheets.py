@@ -1,0 +1,155 @@
+"""Tables with a text in each row: CSV with any separator, and Excel or OpenDocument workbooks."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from slogdesk.formats import columns, fields, json_records, json_values, jsonl, limits, tables
+from slogdesk.formats.columns import Layout, Row
+from slogdesk.formats.drafts import BadRecord, Reading
+from slogdesk.formats.fields import Record, key
+from slogdesk.formats.losses import Loss, Losses
+from slogdesk.formats.options import BadInput, Format
+from slogdesk.formats.sources import Source
+from slogdesk.records import Text
+
+SEPARATORS = ",;\t|"
+COLUMNS = ("id", "text", "relevant", "split", "done", "test_set", "tags")
+_JUDGED_ROWS = 200
+# Columns whose cells may hold JSON, as those that SlogDesk and Label Studio write do.
+_LISTS = ("tags", "label", "labels", "spans", "entities")
+
+Rows = Callable[[], Iterator[Row]]
+
+
+def read_csv(reading: Reading) -> Iterator[Text]:
+    import clevercsv
+
+    sample = reading.source.opening()
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
+    separator = (dialect and dialect.delimiter) or ("\t" if reading.source.suffix == ".tsv" else ",")
+    # Programs that write tabs often quote nothing, and then a quotation mark is part of the text.
+    quoted = not (separator == "\t" and '"' in sample and dialect and dialect.quotechar != '"')
+    yield from _read_table(reading, lambda: _csv_rows(reading.source, separator, quoted), Format.CSV, "line", separator)
+
+
+def _csv_rows(source: Source, separator: str, quoted: bool) -> Iterator[Row]:
+    csv.field_size_limit(limits.RECORD_CHARACTERS)
+    lines = (line for _, line in source.lines())
+    rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True)
+    start = 1
+    try:
+        for row in rows:
+            if any(cell.strip("\x1a").strip() for cell in row):
+                yield start, [tables.unguard(cell) for cell in row]
+            start = rows.line_num + 1
+    except csv.Error as error:
+        raise BadInput(
+            f"{source.shown}, line {start}: a quoted cell is not closed properly ({error}). "
+            "A quotation mark inside a cell must be doubled."
+        ) from None
+
+
+def read_excel(reading: Reading) -> Iterator[Text]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    reading.source.check_size(limits.WHOLE_FILE_BYTES)
+    with reading.library("a workbook"), reading.source.path.open("rb") as file:
+        workbook = CalamineWorkbook.from_filelike(file)
+        sheets = {
+            sheet.name: [
+                (number, cells)
+                for number, row in enumerate(workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), 1)
+                if any(map(str.strip, cells := [_cell_text(cell) for cell in row]))
+            ]
+            for sheet in workbook.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+        }
+    # Where some sheets name the text's column, the others are notes or summaries.
+    wanted = key(reading.options.text_column or "text")
+    named = [name for name, rows in sheets.items() if any(wanted in map(key, row) for _, row in rows[:_JUDGED_ROWS])]
+    for name, rows in sheets.items():
+        if name in named or not named:
+            yield from _read_table(reading, rows.__iter__, Format.EXCEL, f"sheet {name!r}, row")
+        elif rows:
+            reading.warn_of_file(f"the sheet {name!r} has no {wanted!r} column, and was passed over.")
+
+
+def _cell_text(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _read_table(reading: Reading, rows: Rows, format: Format, unit: str, separator: str = "") -> Iterator[Text]:
+    first = list(islice(rows(), _JUDGED_ROWS))
+    if not first:
+        return
+    layout = columns.layout(first, reading.options.text_column, reading.source.shown)
+    if layout.header is None:
+        reading.warn_of_file("it has no header, so only its texts are read. Name columns id, text and relevant.")
+
+    def body() -> Iterator[Row]:
+        # Tables that were joined repeat their header.
+        return (row for row in islice(rows(), layout.title_rows, None) if row[1] != layout.header)
+
+    layout = _with_label_as_relevance(reading, layout, body())
+    for number, cells in body():
+        with reading.record(f"{unit} {number}"):
+            if len(layout.names) == 1 and separator:
+                # With one column, nothing needed quoting.
+                cells = [separator.join(cells).rstrip(separator)] if len(cells) > 1 else cells
+            text, record = _record(layout, cells)
+            yield reading.finish(json_records.flat_draft(reading, text, record)[0], format)
+
+
+def _with_label_as_relevance(reading: Reading, layout: Layout, body: Iterable[Row]) -> Layout:
+    """A column named "label" gives relevance, if nothing else does and it holds only yes and no."""
+    keys = [key(name) for name in layout.names]
+    if "relevant" in keys or "label" not in keys or (index := keys.index("label")) == layout.text:
+        return layout
+    if any(row[index].strip().lower() not in {*fields.YES_OR_NO, ""} for _, row in body if index < len(row)):
+        return layout
+    reading.warn_of_file(f"its column {layout.names[index]!r} was read as relevance.")
+    return layout._replace(names=[*layout.names[:index], "relevant", *layout.names[index + 1 :]])
+
+
+def _record(layout: Layout, cells: list[str]) -> tuple[str, Record]:
+    if any(map(str.strip, cells[len(layout.names) :])):
+        raise BadRecord(
+            f"the row has {len(cells)} cells, but the header has {len(layout.names)}. "
+            "Give each column a name, and put any cell that holds the separator in quotation marks."
+        )
+    record: Record = {}
+    for index, (name, cell) in enumerate(zip(layout.names, cells, strict=False)):
+        if index == layout.text or not cell.strip():
+            continue
+        if key(name) in _LISTS and cell.lstrip().startswith("["):
+            record[key(name)] = json_values.parse(cell.strip())
+        elif key(name) in ("tags", "text"):
+            record[f"source_{key(name)}"] = cell
+        else:
+            record[name] = cell.strip() if key(name) == "id" else cell
+    return cells[layout.text] if layout.text < len(cells) else "", record
+
+
+def write_csv(path: Path, texts: Iterable[Text], losses: Losses) -> None:
+    tables.write_csv(path, *_table(texts, losses))
+
+
+def write_excel(path: Path, texts: Iterable[Text], losses: Losses) -> None:
+    tables.write_workbook(path, *_table(texts, losses))
+
+
+def _table(texts: Iterable[Text], losses: Losses) -> tuple[list[str], list[list[tables.Cell]]]:
+    """A text's tags are one cell of JSON, and its further fields are further columns."""
+    records = []
+    for text in texts:
+        losses.add(Loss.FIELD_TYPES, not all(isinstance(value, str) for value in text.extra.values()))
+        records.append(jsonl.text_record(text))
+    header = list(dict.fromkeys(chain(COLUMNS, *records)))
+    return header, [[_cell(record.get(name)) for name in header] for record in records]
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else "" if value in (None, []) else json.dumps(value, ensure_ascii=False)

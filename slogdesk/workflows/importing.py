@@ -1,0 +1,212 @@
+"""Add texts to a project, with no duplicates and no one's work overwritten."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from slogdesk.errors import UserError
+from slogdesk.formats import placing
+from slogdesk.formats.options import Notes, ReadOptions
+from slogdesk.formats.reading import DEFAULTS, read_texts
+from slogdesk.progress import Progress, silent
+from slogdesk.project.project import Project
+from slogdesk.project.wording import counted
+from slogdesk.records import Split, Tag, Text
+from slogdesk.store.texts import TextFilter, digest
+from slogdesk.store.types import tidy
+
+_BATCH = 200
+_SUFFIX = re.compile(r"-\d+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Texts that have been read and checked, but not yet added. The window shows one as its preview."""
+
+    texts: list[Text]
+    notes: Notes
+
+
+@dataclass(slots=True)
+class ImportReport:
+    notes: Notes
+    added: list[int] = field(default_factory=list)
+    tags: int = 0
+    completed: int = 0  # texts that were there, and gained tags or a label
+    duplicates: int = 0
+    # What importing itself found: id clashes, work that was left as it is, and texts in both splits.
+    remarks: list[str] = field(default_factory=list)
+
+    def summary(self) -> str:
+        sentences = [f"Imported {counted(len(self.added), 'text')} and {counted(self.tags, 'tag')}."]
+        if self.completed:
+            sentences.append(f"Added tags or labels to {counted(self.completed, 'text')} that had none.")
+        if self.duplicates:
+            sentences.append(f"Passed over {counted(self.duplicates, 'duplicate')}.")
+        if self.notes.skipped:
+            sentences.append(f"Skipped {counted(len(self.notes.skipped), 'bad record')}.")
+        return " ".join(sentences)
+
+
+def read_batch(paths: Sequence[Path], options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Batch:
+    """Read everything before the project is touched, so a bad file changes nothing and no one waits on a lock."""
+    notes = Notes()
+    texts = list(read_texts(paths, options, notes, progress))
+    if not any(text.text.strip() for text in texts):
+        reasons = [*notes.skipped, *notes.warnings][:5]
+        raise UserError("\n".join([f"No text was found in {', '.join(map(str, paths))}.", *reasons]))
+    return Batch(texts, notes)
+
+
+def import_into(
+    path: Path, paths: Sequence[Path], options: ReadOptions = DEFAULTS, progress: Progress = silent
+) -> ImportReport:
+    """Import into the project at `path`. A new project appears only if the import succeeds."""
+    with Project.open(path) if path.exists() else Project.building(path) as project:
+        return import_texts(project, paths, options, progress)
+
+
+def import_texts(
+    project: Project, paths: Sequence[Path], options: ReadOptions = DEFAULTS, progress: Progress = silent
+) -> ImportReport:
+    return add_batch(project, read_batch(paths, options, progress), progress)
+
+
+def add_batch(project: Project, batch: Batch, progress: Progress = silent) -> ImportReport:
+    """One undo step."""
+    report = ImportReport(batch.notes)
+    texts = _without_repeats(batch.texts, report)
+    with project.step("Import"):
+        known = _Known(project, texts)
+        for first in range(0, len(texts), _BATCH):
+            progress("Importing", first, len(texts))
+            new = []
+            for text in texts[first : first + _BATCH]:
+                if (id_ := known.find(text)) is not None:
+                    _complete(project, project.texts.get(id_), text, report)
+                    continue
+                name = known.claim(text.name)
+                if name != text.name:
+                    report.remarks.append(f"Two different texts have the id {text.name!r}. The new one is {name!r}.")
+                new.append(replace(text, name=name))
+                report.tags += len(text.tags)
+            report.added += project.texts.add(new)
+    report.remarks += _overlaps(project, set(report.added))
+    return report
+
+
+class _Known:
+    """The names and contents that a project holds."""
+
+    def __init__(self, project: Project, incoming: Iterable[Text]) -> None:
+        summaries = project.texts.summaries().values()
+        self._taken = {summary.name for summary in summaries}
+        self._wanted = {text.name for text in incoming}
+        self._last_suffix: dict[str, int] = {}
+        # A text that got a suffix for a clash is still the same text when its file is imported again.
+        self._ids = {
+            (name, summary.digest): summary.id
+            for summary in summaries
+            if (name := _SUFFIX.sub("", summary.name)) in self._taken
+        }
+        self._ids |= {(summary.name, summary.digest): summary.id for summary in summaries}
+
+    def find(self, text: Text) -> int | None:
+        if text.name not in self._taken:
+            return None
+        saved_as = (text.text, _unix(text.text), _unix(text.text).replace("\n", "\r\n"))
+        return next(filter(None, (self._ids.get((text.name, digest(content))) for content in saved_as)), None)
+
+    def claim(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken or (name != wanted and name in self._wanted):
+            self._last_suffix[wanted] = self._last_suffix.get(wanted, 1) + 1
+            name = f"{wanted}-{self._last_suffix[wanted]}"
+        self._taken.add(name)
+        return name
+
+
+def _without_repeats(texts: Iterable[Text], report: ImportReport) -> list[Text]:
+    """Join the records of one text, such as Prodigy and doccano write for each annotator or each answer."""
+    joined: dict[tuple[str, str], Text] = {}
+    for text in texts:
+        key = text.name, digest(_unix(text.text))
+        first = joined.setdefault(key, text)
+        if first is text:
+            continue
+        report.duplicates += 1
+        report.remarks += _split_remark(first, text)
+        if _disagree(first, text):
+            report.remarks.append(f"{text.name!r} is given as both relevant and irrelevant. The first label was kept.")
+        joined[key] = replace(
+            first,
+            tags=(*first.tags, *_new_tags(first, text)),
+            relevant=text.relevant if first.relevant is None else first.relevant,
+            done=first.done or text.done,
+        )
+    return list(joined.values())
+
+
+def _complete(project: Project, old: Text, new: Text, report: ImportReport) -> None:
+    """Fill in only what the project's text lacks. One that is done with no tags was left so by someone."""
+    assert old.id is not None
+    tags = _new_tags(old, new)
+    takes_tags = bool(tags) and not (old.tags or old.done or _disagree(old, new))
+    takes_label = old.relevant is None and new.relevant is not None
+    if takes_tags:
+        project.tags.add((old.id, tag) for tag in tags)
+        report.tags += len(tags)
+    if takes_label:
+        project.texts.label([old.id], "relevant", new.relevant)
+    if takes_tags or takes_label:
+        report.completed += 1
+        if new.done and not old.tags:
+            project.texts.label([old.id], "done", True)
+    else:
+        report.duplicates += 1
+    if _disagree(old, new) or (tags and not takes_tags):
+        report.remarks.append(f"{old.name!r} has other tags or another label in the file. The project's were kept.")
+    report.remarks += _split_remark(old, new)
+
+
+def _new_tags(old: Text, new: Text) -> list[Tag]:
+    """The tags that only `new` has, at their offsets in `old`, whose lines may end differently."""
+    tags = new.tags if old.text == new.text else placing.moved(new.tags, new.text, old.text)
+    held = set(map(_identity, old.tags))
+    return [tag for tag in tags if _identity(tag) not in held]
+
+
+def _identity(tag: Tag) -> tuple[object, ...]:
+    return tidy(tag.role).casefold(), tidy(tag.event or "").casefold(), tag.span or tag.text
+
+
+def _disagree(old: Text, new: Text) -> bool:
+    return {old.relevant, new.relevant} == {True, False}
+
+
+def _split_remark(old: Text, new: Text) -> list[str]:
+    if {old.split, new.split} != {Split.TRAIN, Split.TEST}:
+        return []
+    return [f"{old.name!r} is given for both the train and the test split. It stays in {old.split} only."]
+
+
+def _overlaps(project: Project, added: set[int]) -> list[str]:
+    """Name each new pair of a training and a test text that differ at most in letter case and spacing."""
+    train, test = (project.texts.ids(TextFilter(split=split)) for split in (Split.TRAIN, Split.TEST))
+    if not added.intersection(train + test) or not train or not test:
+        return []
+    tests = {_gist(text): (text.id, text.name) for text in project.texts.each(test)}
+    return [
+        f"The train text {text.name!r} and the test text {twin[1]!r} are the same, which flatters the test scores."
+        for text in project.texts.each(train)
+        if (twin := tests.get(_gist(text))) and added.intersection((text.id, twin[0]))
+    ]
+
+
+def _gist(text: Text) -> str:
+    return digest(tidy(text.text).casefold())
+
+
+def _unix(content: str) -> str:
+    return content.replace("\r\n", "\n")
