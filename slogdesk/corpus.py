@@ -175,4 +175,5 @@ def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 def distinct(numbers: Ints) -> Ints:
     """As np.unique, which hashes integers and is many times slower than this sort."""
     ordered = np.sort(numbers)
-    return ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])[: len(ordered)]]
+    new: Mask = np.concatenate([[True], ordered[1:] != ordered[:-1]])
+    return ordered[new[: len(ordered)]]

@@ -80,7 +80,7 @@ def advise(
     kinds = filler_kinds(corpus, lexicon, role_classes, fills.phrase, fills.role)
     cells, shape = fills.node * len(Kind) + kinds, (len(nodes), len(Kind))
     seen = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
-    right = np.bincount(cells, fills.right, minlength=shape[0] * shape[1]).reshape(shape)
+    right = np.bincount(cells, fills.right, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
 
     # The last row of each per-role table serves the nodes with no role.
     own_right, own_seen = _discounted(right, seen, taught)

@@ -111,7 +111,7 @@ class Teacher:
                 advised[place] if node.automatic else node.verdict is Verdict.ACCEPTED
                 for place, node in enumerate(nodes)
             ]
-            seeds = [nodes[place] for place in np.flatnonzero(kept) if nodes[place].learner is not Learner.WEB]
+            seeds = [nodes[place] for place in np.flatnonzero(kept).tolist() if nodes[place].learner is not Learner.WEB]
             adopt(Learner.WEB, {key_of(node): node for node in self.web_nodes(seeds)})
         return Relearned(taught, advised, classes, self.lexicon, extracts, advice.precision[where])
 

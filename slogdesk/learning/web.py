@@ -1,4 +1,4 @@
-"""Web learning: the patterns of unlabelled texts that keep company with the seeds, and extract a role's kind of thing."""
+"""Web learning: the patterns of unlabelled texts that keep company with the seeds, and suit a role."""
 
 import math
 from collections import Counter

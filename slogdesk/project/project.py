@@ -57,8 +57,9 @@ class Project:
         self._corpus_cache = CorpusCache(self)
 
     @classmethod
-    def open(cls, path: Path) -> Self:
-        return cls(Database(path))
+    def open(cls, path: Path, *, verify: bool = True) -> Self:
+        """Verifying reads every page of the file, so the window skips it here and does it in a worker."""
+        return cls(Database(path, verify=verify))
 
     @classmethod
     def create(cls, path: Path) -> Self:

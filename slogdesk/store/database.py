@@ -44,7 +44,7 @@ class Connection:
 
 
 class Database:
-    def __init__(self, path: Path, *, read_only: bool = False, shown_as: Path | None = None) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False, verify: bool = True, shown_as: Path | None = None) -> None:
         version = opening.check(path)
         self._file = path
         self.path = shown_as or path
@@ -57,6 +57,8 @@ class Database:
             # This one outlives the threads, and can still copy the project if its file is deleted.
             self._keeper = opening.connect(path, read_only=read_only)
             try:
+                if verify:
+                    opening.verify(self._keeper, path)
                 if not read_only:
                     opening.prepare(self._keeper, path, version)
                 self._keeper.execute("SELECT count(*) FROM sqlite_master").fetchone()

@@ -39,13 +39,14 @@ def learn(
     teacher = Teacher(project.corpus(), project.knowledge())
     known = list(project.concept_nodes().values())
     accepted = [node for node in known if node.verdict is Verdict.ACCEPTED]
+    owned = {learner}
     if learner is Learner.AUTOSLOG_TS:
-        nodes, owned = _without_tags(teacher, known), {learner}
+        nodes = _without_tags(teacher, known)
     elif learner is Learner.WEB:
-        nodes, owned = _from_the_web(teacher, known, accepted, affinity), {learner}
+        nodes = _from_the_web(teacher, known, accepted, affinity)
     else:
         nodes = teacher.autoslog_nodes(node for node in accepted if not node.automatic)
-        owned = {Learner.AUTOSLOG, Learner.VARIANT}
+        owned.add(Learner.VARIANT)
     progress("Saving concept nodes")
     new = _store(project, nodes, owned, known)
     summary = f"Parsed {counted(parsed, 'text')}. " if parsed else ""

@@ -106,7 +106,7 @@ def _taught(corpus: Corpus, tags: Sequence[tuple[int, Tag]]) -> list[Pattern | s
             return _NOT_PARSED if row is None else _NOT_TRAINING
         for choice, _ in by_tag[tag.id]:
             if choice != NO_OCCURRENCE:
-                return index.vocabulary.patterns[index.occurrences.pattern[choice]]
+                return index.vocabulary.patterns[int(index.occurrences.pattern[choice])]
         if not by_tag[tag.id]:
             return _NO_PHRASE if tag.span else _NOT_FOUND
         return _NEGATED if by_tag[tag.id][0][1] else _NO_TEMPLATE

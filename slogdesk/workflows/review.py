@@ -61,7 +61,7 @@ class ReviewTable:
     @cached_property
     def precision(self) -> Floats:
         """NaN where the tags say nothing."""
-        return np.divide(self.agreeing, self.judged, out=np.full(len(self.ids), np.nan), where=self.judged > 0)
+        return np.asarray(self.agreeing / np.where(self.judged > 0, self.judged, np.nan))
 
     def records(self) -> list[dict[str, Any]]:
         """The nodes as `patterns --json` lists them."""
@@ -102,7 +102,7 @@ class ReviewTable:
         accepted, _ = self._verdicts(nodes)
         this = self.ids == node_id
         node = nodes.get(node_id)
-        role = node and (node.role or node.suggested_role)
+        role = None if node is None else node.role or node.suggested_role
         if role is None or role not in self.roles or not self.fills.tagged[number := self.roles.index(role)]:
             return Effect(None, RoleScore(None, 0, 0), RoleScore(None, 0, 0))
         return Effect(role, self._scores(accepted & ~this)[number], self._scores(accepted | this)[number])

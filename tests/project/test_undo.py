@@ -1,0 +1,99 @@
+import random
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from slogdesk.errors import UserError
+from slogdesk.project import node_edits, text_edits, type_edits
+from slogdesk.project.project import Project
+from slogdesk.records import Pattern, Split, TypeKind, Verdict
+from slogdesk.store.texts import TextFilter
+from slogdesk.workflows.learn import learn
+from slogdesk.workflows.review import auto_review
+from tests.projects import add_texts, contents
+
+NAMES = ["victim", "target", "perpetrator", "murder", "bombing", "<b>new</b>", "Victim"]
+TEXTS = [
+    "[Rebels|perpetrator|bombing] bombed [the embassy|target|bombing] 😢\0.",
+    "[The mayor|victim|murder] was murdered by [gunmen|perpetrator|murder].",
+    "They bombed [the mayor|victim|bombing].\r\n",
+    "Prices rose.",
+]
+
+
+def edit_at_random(project, rng):
+    texts, nodes = project.texts.ids() or [0], list(project.concept_nodes()) or [0]
+    tags = [tag for tags in project.tags.of_texts(texts).values() for tag in tags]
+    text, node, kind = rng.choice(texts), rng.choice(nodes), rng.choice(list(TypeKind))
+    name, other = rng.sample(NAMES, 2)
+    types = project.types.all(kind)
+    edits = [
+        lambda: text_edits.add_tag(project, text, rng.randrange(5), rng.randrange(5, 12), name, other),
+        lambda: tags and text_edits.change_tag(project, replace(rng.choice(tags), role=name, end=11, start=1)),
+        lambda: tags and text_edits.remove_tags(project, [rng.choice(tags).id]),
+        lambda: text_edits.set_relevant(project, [text], rng.choice([True, False, None])),
+        lambda: text_edits.set_done(project, [text], rng.random() < 0.5),
+        lambda: text_edits.move_texts(project, [text], rng.choice(list(Split)), name),
+        lambda: text_edits.remove_texts(project, [text]),
+        lambda: text_edits.split_at_random(project, 0.4, 1),
+        lambda: add_texts(project, rng.choice(TEXTS)),
+        lambda: node_edits.set_verdict(project, [node], rng.choice(list(Verdict))),
+        lambda: node_edits.change_role(project, node, name),
+        lambda: node_edits.change_event(project, [node], name),
+        lambda: node_edits.set_note(project, node, name),
+        lambda: node_edits.set_classes(project, node, ["HUMAN", f"{name} words"]),
+        lambda: node_edits.add_typed(project, Pattern("subject passive-verb", ("shoot",)), name, other),
+        lambda: auto_review(project, 2),
+        lambda: type_edits.add_type(project, kind, name),
+        lambda: types and type_edits.change_type(project, types[0].name, replace(types[0], name=name)),
+        lambda: type_edits.merge_types(project, kind, name, other),
+        lambda: type_edits.remove_type(project, kind, name),
+        lambda: type_edits.set_word_list(project, f"{name} words", [other]),
+        lambda: type_edits.remove_word_list(project, f"{name} words"),
+        project.history.undo,
+    ]
+    with suppress(UserError):
+        rng.choice(edits)()
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_undoing_any_run_of_edits_restores_the_project_and_redoing_repeats_it(project, seed):
+    add_texts(project, *TEXTS)
+    learn(project)
+    project.history.clear()
+    before = contents(project)
+    rng = random.Random(seed)
+    for _ in range(30):
+        edit_at_random(project, rng)
+        assert project.concept_nodes() == project.nodes.get()
+    after = contents(project)
+
+    with Project.open(project.path) as reopened:
+        assert [column.tolist() for column in project.corpus().marks] == [c.tolist() for c in reopened.corpus().marks]
+        steps = len(list(iter(reopened.history.undo, None)))
+        assert contents(reopened) == before
+        assert reopened.texts.ids(TextFilter(search="mayor")) == [2, 3]
+        for _ in range(steps):
+            reopened.history.redo()
+        assert contents(reopened) == after
+        assert reopened.database.rows("PRAGMA foreign_key_check") == []
+
+
+def test_a_new_edit_ends_redo_but_one_that_changes_nothing_does_not(project):
+    [text] = add_texts(project, "Rain.")
+    text_edits.set_relevant(project, [text], True)
+    project.history.undo()
+    text_edits.set_relevant(project, [text], False)
+    assert (project.history.undo_label(), project.history.redo_label()) == ("Import", "Mark 1 text relevant")
+    text_edits.set_done(project, [text], False)
+    assert project.history.redo_label() is None
+
+
+def test_a_resumed_step_is_undone_as_one(project):
+    with project.step("Collect") as step:
+        add_texts(project, "One.")
+    with project.step("Collect", resume=step):
+        add_texts(project, "Two.")
+    assert project.history.undo() == "Collect"
+    assert project.texts.ids() == []

@@ -1,0 +1,54 @@
+"""Small projects for tests. A tag is written inline, as [phrase|role] or [phrase|role|event]."""
+
+import re
+
+import pytest
+
+from slogdesk.patterns.wording import show
+from slogdesk.project.project import Project
+from slogdesk.records import Tag, Text
+
+MARK = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)(?:\|([^\[\]|]+))?\]")
+
+
+@pytest.fixture
+def project(tmp_path):
+    with Project.create(tmp_path / "test.slog") as project:
+        yield project
+
+
+def unmark(marked):
+    tags = []
+    while found := MARK.search(marked):
+        phrase, role, event = found.groups()
+        tags.append(Tag(role, found.start(), found.start() + len(phrase), phrase, event))
+        marked = marked[: found.start()] + phrase + marked[found.end() :]
+    return marked, tuple(tags)
+
+
+def add_texts(project, *marked, **labels):
+    """Add finished texts that are relevant if they are tagged, and return their ids."""
+    first = max(project.texts.ids(), default=0) + 1
+    texts = [
+        Text(f"text-{number}", content, tags, **{"relevant": bool(tags), "done": True} | labels)
+        for number, (content, tags) in enumerate(map(unmark, marked), first)
+    ]
+    with project.step("Import"):
+        return project.texts.add(texts)
+
+
+def nodes_by_wording(project, learner=None):
+    nodes = project.concept_nodes().values()
+    return {show(node.pattern, node.role): node for node in nodes if learner in (None, node.learner)}
+
+
+def contents(project):
+    """Everything that a user can see in a project."""
+    with project.database.snapshot():
+        return {
+            "texts": [(text.id, text, [tag.id for tag in text.tags]) for text in project.texts.each()],
+            "types": [project.types.all(kind) for kind in ("role", "event")],
+            "nodes": project.nodes.get(),
+            "lists": project.word_lists.all(),
+            "settings": project.settings.all(),
+        }
