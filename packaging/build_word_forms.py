@@ -97,13 +97,23 @@ def main(folder: Path) -> None:
     common, names = {form for forms in irregular.values() for form in forms}, []
     for word, by_part in spellings.items():
         if WORD.fullmatch(word):
-            if any(written[0] == word for written in by_part) or (counts[word, "n"] > 20 and word in by_part[0]):
+            # "japan" is a verb, but one that nobody uses.
+            rivals = by_part if any(counts[word, part] for part in "var") or word.endswith(("ed", "ing")) else by_part[:1]
+            if any(written[0] == word for written in rivals) or (counts[word, "n"] > 20 and word in by_part[0]):
                 common.add(word)
             elif by_part[0][0] != word.capitalize() or word in by_part[0] or word.endswith(("s", "ed", "ing", "er")):
                 names.append(by_part[0][0])
         elif word.count("_") < 5 and all(form[0].isupper() and form[1:] != word[1:] for form in by_part[0]):
             names.append(by_part[0][0])
-    write("word-cases.json.gz", {"common": " ".join(sorted(common)), "names": " ".join(sorted(names))})
+    # "john" and "hector" are common words by WordNet's order of senses, but names when they stand next to one.
+    unsure = {
+        word
+        for word in common
+        if word in spellings and sum(counts[word, part] for part in "nvar") < 3 and "n" in parts[word]
+        and (len(word) < 7 or any(word.capitalize() in written for written in spellings[word]))
+    }
+    lists = {"common": common, "unsure": unsure, "names": names}
+    write("word-cases.json.gz", {kind: " ".join(sorted(words)) for kind, words in lists.items()})
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slogdesk.parsing.inflection import base_forms, parts_of_speech
 from slogdesk.paths import resource
 
-# WordNet has no words of these kinds.
+# WordNet has no words of these kinds, or knows them only as something else.
 FUNCTION_WORDS = frozenset(
     """a an the this that these those my your his her its our their me you he him she it we us they them who whom whose
     which what whoever whatever whichever myself yourself himself herself itself ourselves yourselves themselves ours
@@ -25,7 +25,11 @@ _TITLES = frozenset(
     governor ambassador father sister bishop archbishop monsignor doctor professor secretary chairman king queen
     prince pope deputy gen col lt maj capt sgt dr prof sen rep gov rev""".split()
 )
+_UNITS = frozenset("vs pct mln bln bn kg km cm mm".split())
+_MONTHS = frozenset(["march", "may", "august"])
+_SHORT_FORMS = frozenset("el al mr mrs ms dr st jr sr inc ltd corp co gen col lt sgt msgr".split())
 _WORD = re.compile(r"(?<![^\W\d_]')[^\W_]+(?:\.[^\W\d_](?![^\W_]))*")
+_TITLE_WORD = re.compile(r"(?<=[\s-])[A-Z][a-z]*\b(?!\.)")
 _SMALL_LETTER = re.compile("[a-z]")
 _CAPITAL = re.compile("[A-Z]")
 # Three or more words in capitals, inside a sentence that is otherwise ordinary.
@@ -38,6 +42,7 @@ _LONGEST_NAME = 5
 
 class _Lexicon(NamedTuple):
     common: frozenset[str]
+    unsure: frozenset[str]  # rare as common words, so names if they stand next to one
     spellings: dict[str, str]  # of single words
     names: dict[tuple[str, ...], list[str]]  # of several words
     name_starts: frozenset[tuple[str, ...]]
@@ -49,13 +54,31 @@ def _lexicon() -> _Lexicon:
     written = lists["names"].split()
     names = {tuple(name.lower().split("_")): name.split("_") for name in written if "_" in name}
     spellings = {name.lower(): name for name in written if "_" not in name}
-    return _Lexicon(frozenset(lists["common"].split()), spellings, names, frozenset(name[:2] for name in names))
+    common, unsure = (frozenset(lists[kind].split()) for kind in ("common", "unsure"))
+    return _Lexicon(common, unsure, spellings, names, frozenset(name[:2] for name in names))
 
 
 def restore_case(sentence: str) -> str:
     if sentence.isupper() or len(_CAPITAL.findall(sentence)) > 4 * len(_SMALL_LETTER.findall(sentence)):
         return _recased(sentence, opens=True)
+    if _is_headline(sentence):
+        return _TITLE_WORD.sub(lambda word: word[0].lower() if _is_common(word[0].lower()) else word[0], sentence)
     return _SHOUT.sub(lambda shout: _recased(shout[0], opens=not sentence[: shout.start()].strip()), sentence)
+
+
+def _is_headline(sentence: str) -> bool:
+    """Whether Every Word Has a Capital, and one of them is a word that no name would give it."""
+    words = sentence.split()
+    titled = all(not word[0].islower() or word in FUNCTION_WORDS for word in words)
+    return titled and len(words) > 2 and any(word.istitle() and _is_grammatical(word.lower()) for word in words[1:])
+
+
+def _is_grammatical(word: str) -> bool:
+    return word in FUNCTION_WORDS or any(parts_of_speech(form)[:1] == "v" for form in base_forms(word, "verb"))
+
+
+def _is_common(word: str) -> bool:
+    return _spelling(word) == word
 
 
 def _recased(text: str, opens: bool) -> str:
@@ -67,13 +90,19 @@ def _recased(text: str, opens: bool) -> str:
     words = list(map(_spelling, small))
     lexicon = _lexicon()
     for at in range(len(words) - 1):
-        word, following = small[at], words[at + 1]
+        word = small[at]
         if (word, small[at + 1]) in lexicon.name_starts and word not in FUNCTION_WORDS:
             for end in range(at + 2, at + _LONGEST_NAME + 1):
                 if name := lexicon.names.get(tuple(small[at:end])):
                     words[at : at + len(name)] = name
-        elif following != small[at + 1] and _opens_name(word, words[at - 1] if at else ""):
-            words[at] = word.capitalize()
+    for at in [at for at, word in enumerate(words) if word in lexicon.unsure or word in _TITLES or word in _MONTHS][
+        ::-1
+    ]:
+        start, end = found[at].span()
+        before = words[at - 1] if at and not lowered[found[at - 1].end() : start].strip() else ""
+        after = words[at + 1] if words[at + 1 :] and not lowered[end : found[at + 1].start()].strip(" \n\r.") else ""
+        if _joins_name(words[at], before, after):
+            words[at] = words[at].capitalize()
     if opens and words:
         words[0] = words[0][0].upper() + words[0][1:]
     pieces, done = [], 0
@@ -87,19 +116,23 @@ def _recased(text: str, opens: bool) -> str:
     return "".join(pieces) + lowered[done:]
 
 
-def _opens_name(word: str, previous: str) -> bool:
-    """Whether a common word before a name is a title, or is a noun in the middle of the name."""
-    return word in _TITLES or (previous.istitle() and parts_of_speech(word) == "n" and word not in FUNCTION_WORDS)
+def _joins_name(word: str, before: str, after: str) -> bool:
+    if word in _MONTHS:
+        return before.isdigit() or after.isdigit() or before in ("in", "last", "since")
+    follows = before.istitle() and "a" not in parts_of_speech(before.lower())  # not "Peruvian"
+    return after.istitle() or (follows and word not in _TITLES)
 
 
 @lru_cache(maxsize=100_000)
 def _spelling(word: str) -> str:
     """A word that no dictionary knows is a name, or an acronym if it cannot be spoken."""
     lexicon = _lexicon()
-    if word in FUNCTION_WORDS or word[0].isdigit():
+    if word in FUNCTION_WORDS or word in _UNITS or word[0].isdigit():
         return word
     if len(word) == 1 or not word.isalpha():
         return word if word in ("a.m", "p.m", "e.g", "i.e") else word.upper()
+    if word in _SHORT_FORMS:
+        return word.capitalize()
     if word in lexicon.common:
         return word
     forms = base_forms(word, "noun") + base_forms(word, "verb") + base_forms(word, "adj")
@@ -109,6 +142,11 @@ def _spelling(word: str) -> str:
         return lexicon.spellings[word]
     if len(word) > 6 and word.endswith(("ed", "ing", "ly", "tion", "tions", "ment", "ments", "ive", "al", "ic", "ity")):
         return word
+    if any(
+        word[:cut] in lexicon.common and word[cut:].removesuffix("s") in lexicon.common
+        for cut in range(5, len(word) - 3)
+    ):
+        return word  # "machineguns"
     return word.upper() if len(word) < 6 and _UNSPEAKABLE.search(word) else word.capitalize()
 
 

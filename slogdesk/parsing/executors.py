@@ -33,7 +33,8 @@ RESTARTS = 2
 
 
 class Workers(NamedTuple):
-    submit: Callable[[Any], Future[Any]]
+    submit: Callable[[Any], Any]  # from a batch to its future
+    result: Callable[[Any], Any]  # from a future to its outcome
     size: Callable[[], int]
 
 
@@ -101,7 +102,7 @@ def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iter
                         futures.append(workers.submit(batch))
                     if not futures:
                         return
-                    outcome = futures.popleft().result()
+                    outcome = workers.result(futures.popleft())
                     in_flight.popleft()
                     yield outcome
         except BrokenExecutor:
@@ -123,7 +124,7 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
         # As an argument of the process it would fill the pipe, and the workers would start one after another.
         state = Path(folder) / "shared"
         state.write_bytes(pickle.dumps(shared))
-        yield Workers(partial(pool.submit, _run, function, state), lambda: count)
+        yield Workers(partial(pool.submit, _run, function, state), Future.result, lambda: count)
 
 
 def _start_worker(lifeline: Connection) -> None:

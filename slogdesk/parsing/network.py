@@ -51,8 +51,13 @@ class Network:
             self._vectors = np.resize(self._vectors, (2 * end, self._vectors.shape[1]))
         self._vectors[first_row:end] = self._embed.predict([doc])[0]
 
-    def annotate(self, sentences: list[list[int]]) -> tuple[list[str], list[Doc]]:
-        """Take each sentence as rows of embeddings. Return all their tags, and a Doc with each sentence's arcs."""
+    def annotate(
+        self, sentences: list[list[int]], breaks: list[list[bool | int | None]]
+    ) -> tuple[list[str], list[Doc]]:
+        """Take each sentence as rows of embeddings. Return all their tags, and a Doc with each sentence's arcs.
+
+        `breaks` is spaCy's `sent_starts`: False where the parser may not start another sentence.
+        """
         lengths = [len(sentence) for sentence in sentences]
         # As in spaCy, a gap of one row for each layer keeps a sentence from seeing its neighbours.
         gap = len(self._layers)
@@ -65,7 +70,7 @@ class Network:
         scores = state[1:-1].reshape(blocks, BLOCK, -1) @ self._tag_weights + self._tag_bias
         tags = self._tag_names[scores.argmax(axis=2).ravel()[places - 1]].tolist()
         # The parser reads only the tensor, so the words are left out and the vocabulary does not grow.
-        docs = [Doc(self._vocab, ["x"] * length) for length in lengths]
+        docs = [Doc(self._vocab, ["x"] * len(marks), sent_starts=marks) for marks in breaks]
         for doc, tensor in zip(docs, np.split(state[places], np.cumsum(lengths)), strict=False):
             doc.tensor = tensor
         self._parser.set_annotations(docs, self._parser.predict(docs))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from slogdesk.parsing.network import Network, is_standard
 
 # The table of known tokens starts afresh at this size (about 60 MB), so that memory stays level on an endless stream.
 KNOWN_TOKENS = 100_000
+_RUN_ON = 90  # tokens
 _UNUSED = ["ner", "senter", "attribute_ruler", "lemmatizer"]
 
 
@@ -44,7 +45,7 @@ class Pipeline:
         if isinstance(nlp.tokenizer, Tokenizer):
             # Keep "machine-gunned" whole, but still cut at a dash.
             infixes = [rule for rule in nlp.Defaults.infixes or () if "-|–|—" not in str(rule)]
-            nlp.tokenizer.infix_finditer = re.compile("|".join([*map(str, infixes), "--+|—"])).finditer
+            nlp.tokenizer.infix_finditer = re.compile("|".join([*map(str, infixes), "--+|[—|]"])).finditer
         self._network = Network(*map(nlp.get_pipe, nlp.pipe_names)) if is_standard(nlp) else None
         # Each run of characters between spaces is tokenised once. Its tokens are rows of `_words` and of the embeddings.
         self._rows: dict[str, range] = {}
@@ -60,11 +61,12 @@ class Pipeline:
                 return iter([self._read([t.text for t in doc], [t.tag_ for t in doc], doc) for doc in docs])
             self._learn(self._network, sentences)
         rows = [list(chain.from_iterable(map(self._rows.__getitem__, sentence))) for sentence in sentences]
-        tags, parsed = self._network.annotate(rows)
+        words = [[self._words[token] for token in row] for row in rows]
+        tags, parsed = self._network.annotate(rows, list(map(_breaks, words)))
         ends = np.cumsum([len(row) for row in rows]).tolist()
         return (
-            self._read([self._words[token] for token in row], tags[end - len(row) : end], doc)
-            for row, end, doc in zip(rows, ends, parsed, strict=True)
+            self._read(sentence, tags[end - len(sentence) : end], doc)
+            for sentence, end, doc in zip(words, ends, parsed, strict=True)
         )
 
     def _learn(self, network: Network, sentences: list[list[str]]) -> None:
@@ -84,3 +86,13 @@ class Pipeline:
         labels, hops = doc.to_array([DEP, HEAD]).T
         heads = hops.astype(np.int64) + np.arange(len(words))
         return Sentence(words, tags, list(map(self._label, labels.tolist())), heads.tolist())
+
+
+def _breaks(words: list[str]) -> list[bool | int | None]:
+    """The parser may cut a sentence again only where the rules could have missed an end. Elsewhere it is mostly wrong."""
+    if len(words) > _RUN_ON:
+        return [None] * len(words)
+    return [True] + [
+        None if word[0].isupper() and (before[-1] == "." or before.islower()) else False
+        for before, word in pairwise(words)
+    ]

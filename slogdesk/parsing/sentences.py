@@ -14,8 +14,9 @@ _NOISE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b-\u200f\u202a-\u202e\u2060\u2022\u25a0-\u27bf\u2b00-\u2bff"
     "\ud800-\udfff\ufe00-\ufe0f\ufeff\U0001f000-\U0001faff\U000e0000-\U000e007f]"
 )
-_ANGLED_NAME = re.compile(r"<([A-Z][^<>]{0,80}[a-z][^<>]{0,80})>")
-_ANGLED_CODE = re.compile(r"<([A-Z][A-Z.]{0,12})>")
+# Newswires put a ticker after a company's name, and angle brackets round a name that has none.
+_TICKER = re.compile(r"(?<=[\w.)]\s)<[A-Z][A-Z.]{0,9}>")
+_ANGLED_NAME = re.compile(r"<([A-Z][^<>]{0,100})>")
 _PLAIN_MARKS = tuple(zip("“”‘’‐‑[]{}", "\"\"''--()()", strict=True))
 _BREAK = re.compile(
     r"""(?=[.!?\n\r\f\u2029])
@@ -54,8 +55,9 @@ _OPENERS = frozenset(
 
 def tidy(text: str) -> str:
     """Return a copy of the same length, with the marks that the parser was trained on."""
-    text = _ANGLED_NAME.sub(r" \1 ", _NOISE.sub(" ", text))
-    text = _ANGLED_CODE.sub(r"(\1)", text)
+    text = _NOISE.sub(" ", text)
+    if "<" in text:
+        text = _ANGLED_NAME.sub(r" \1 ", _TICKER.sub(lambda ticker: " " * len(ticker[0]), text))
     for mark, plain in _PLAIN_MARKS:
         text = text.replace(mark, plain)
     return text

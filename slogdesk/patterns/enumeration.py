@@ -1,80 +1,155 @@
-"""Enumerates every pattern that could extract each noun phrase."""
+"""Enumerates every pattern that could extract each noun phrase. This is what a pattern means, everywhere."""
 
-from slogdesk.patterns.phrases import find_phrases
-from slogdesk.patterns.templates import TEMPLATES, teachable
+from slogdesk.patterns.clauses import Clause, find_clauses
+from slogdesk.patterns.fillers import fillers
+from slogdesk.patterns.names import fuse_names
+from slogdesk.patterns.phrases import MODIFIERS, find_phrases
+from slogdesk.patterns.repairs import repair
+from slogdesk.patterns.templates import LIGHT_VERBS, TEMPLATES
 from slogdesk.patterns.tree import ADJECTIVE_TAGS, NOUN_TAGS, VERB_TAGS, Tree
-from slogdesk.records import Analysis, Occurrence, Parse, Pattern
+from slogdesk.records import Analysis, Occurrence, Parse, Pattern, Phrase
 
-_RANK = {template.name: 2 * rank for rank, template in enumerate(TEMPLATES)}
+Fillers = list[tuple[int, bool]]
+
+# Spaced out, so that an occurrence can be put just before or after its template's usual place.
+_RANK = {template.name: 4 * rank for rank, template in enumerate(TEMPLATES)}
+_BEFORE_THE_BARE_VERB = -6
+# These mean something else without their adjective, whereas whoever "was shot dead" also "was shot".
+_NEED_RESULT = frozenset("leave find make declare keep consider render set hold turn become remain prove seem".split())
 
 
 def analyse(parse: Parse) -> Analysis:
     tree = Tree(parse)
-    tags, deps, heads, lemmas, children = tree.tags, tree.deps, tree.heads, tree.lemmas, tree.children
-    phrases = find_phrases(tree, parse.sentence_starts)
-    phrase_at = {phrase.head_token: n for n, phrase in enumerate(phrases)}
-    found = set()
-
-    def emit(noun: int | None, name: str, words: tuple[str, ...], trigger: int, negated: bool) -> None:
-        if noun is None or noun not in phrase_at:
-            return
-        pattern = Pattern(name, words)
-        rank = _RANK[name] - 3 * (name == "subject active-verb object" and teachable(pattern))
-        found.add((phrase_at[noun], rank, trigger, pattern, negated))
-        for child in children[noun]:
-            if deps[child] in ("conj", "appos"):
-                emit(child, name, words, trigger, negated)
-
-    def prepositions(head: int, name: str, word: str, negated: bool) -> None:
-        for child in children[head]:
-            if deps[child] in ("prep", "agent", "dative"):
-                emit(tree.child(child, "pobj"), name, (word, lemmas[child]), head, negated)
-
-    def subject_of(verb: int) -> int | None:
-        subject = tree.child(verb, "nsubj", "nsubjpass")
-        if deps[verb] in ("relcl", "acl") and subject not in phrase_at:
-            return heads[verb]
-        return subject_of(heads[verb]) if subject is None and deps[verb] == "conj" else subject
-
-    def verb_word(verb: int) -> str:
-        particle = tree.child(verb, "prt")
-        return lemmas[verb] if particle is None else f"{lemmas[verb]} {lemmas[particle]}"
-
-    for token, tag in enumerate(tags):
-        if tag in NOUN_TAGS:
-            prepositions(token, "noun preposition", lemmas[token], False)
-            for child in children[token]:
-                if deps[child] in ("poss", "compound"):
-                    name = "possessive noun" if deps[child] == "poss" else "modifier noun"
-                    emit(child, name, (lemmas[token],), token, False)
-        elif tag in VERB_TAGS and deps[token] not in ("aux", "auxpass", "amod"):
-            word, subject, negated = verb_word(token), subject_of(token), tree.child(token, "neg") is not None
-            auxiliary, target = tree.child(token, "aux"), tree.child(token, "dobj", "attr", "acomp")
-            if word == "be":
-                if target is not None and subject is not None:
-                    name = "subject auxiliary " + ("adjective" if tags[target] in ADJECTIVE_TAGS else "noun")
-                    emit(subject, name, (lemmas[target],), target, negated)
-                    emit(target, "noun auxiliary object", (lemmas[subject],), subject, negated)
-                continue
-            if auxiliary is not None and tags[auxiliary] == "TO":
-                form = "infinitive"
-                if deps[token] == "xcomp":
-                    head = heads[token]
-                    voice = "verb" if tree.child(head, "auxpass") is None else "passive-verb"
-                    words = (verb_word(head), word)
-                    emit(subject_of(head), f"subject {voice} infinitive", words, token, negated)
-                    emit(target, f"{voice} infinitive object", words, token, negated)
-            else:
-                passive = tree.child(token, "auxpass") is not None or (tag == "VBN" and auxiliary is None)
-                form = "passive-verb" if passive else "active-verb"
-                emit(subject, f"subject {form}", (word,), token, negated)
-                if target is not None and not passive:
-                    emit(subject, "subject active-verb object", (word, lemmas[target]), target, negated)
-            gerund = tag == "VBG" and auxiliary is None
-            emit(target, "gerund object" if gerund else f"{form} object", (word,), token, negated)
-            prepositions(token, f"{form} preposition", word, negated)
+    fuse_names(tree)
+    repair(tree)
+    phrases = find_phrases(tree, parse)
+    finder = _Finder(tree, phrases)
+    for clause in find_clauses(tree):
+        finder.around_verb(clause)
+    for phrase in phrases:
+        if tree.children[phrase.head_token]:
+            finder.around_noun(phrase.head_token)
+    starts, ends, words = parse.starts, parse.ends, parse.words
     occurrences = [
-        Occurrence(pattern, phrase, parse.starts[trigger], parse.ends[trigger], parse.words[trigger].lower(), negated)
-        for phrase, _, trigger, pattern, negated in sorted(found)
+        Occurrence(Pattern(template, lemmas), phrase, starts[trigger], ends[trigger], words[trigger].lower(), negated)
+        for phrase, _, trigger, template, lemmas, negated in sorted(finder.found)
     ]
     return Analysis(parse, phrases, occurrences)
+
+
+class _Finder:
+    def __init__(self, tree: Tree, phrases: list[Phrase]) -> None:
+        self.tree = tree
+        self.phrase_at = {phrase.head_token: number for number, phrase in enumerate(phrases)}
+        self.found: set[tuple[int, int, int, str, tuple[str, ...], bool]] = set()
+
+    def add(
+        self, slot: Fillers, template: str, words: tuple[str, ...], trigger: int, negated: bool, shift: int = 0
+    ) -> None:
+        for noun, denied in slot:
+            if noun in self.phrase_at and noun != trigger:
+                self.found.add(
+                    (self.phrase_at[noun], _RANK[template] + shift, trigger, template, words, negated or denied)
+                )
+
+    def fill(self, nouns: list[int]) -> Fillers:
+        return [filler for noun in nouns for filler in fillers(self.tree, noun)]
+
+    def around_verb(self, clause: Clause) -> None:
+        tree, verb = self.tree, clause.verb
+        subjects, objects = self.fill(clause.subjects), self.fill(clause.objects)
+        # "No group bombed the bank" denies the whole clause.
+        negated = clause.negated or (bool(subjects) and all(denied for _, denied in subjects))
+        if tree.lemmas[verb] == "be":
+            self.around_be(clause, subjects, negated)
+            return
+        word = clause.word
+        result = next((token for token in clause.complements if tree.words[token].isalpha()), None)
+        if result is not None and " " not in word:
+            self.verb_patterns(clause, f"{word} {tree.words[result].lower()}", subjects, objects, negated, -1)
+            if word in _NEED_RESULT:
+                return
+        self.verb_patterns(clause, word, subjects, objects, negated, 0)
+
+    def verb_patterns(
+        self, clause: Clause, word: str, subjects: Fillers, objects: Fillers, negated: bool, shift: int
+    ) -> None:
+        add, verb = self.add, clause.verb
+        words = (word,)
+        # "caused no damage" is no more a case of "<x> caused" than of "caused <x>".
+        undone = negated or (bool(objects) and all(denied for _, denied in objects))
+        voice = "passive-verb" if clause.passive else "active-verb"
+        if clause.infinitive and not clause.passive:
+            if governor := clause.governor:
+                both, kind = (governor.word, word), "passive-verb" if governor.passive else "verb"
+                add(subjects, f"subject {kind} infinitive", both, verb, undone, shift)
+                add(objects, f"{kind} infinitive object", both, verb, negated, shift)
+            add(objects, "infinitive object", words, verb, negated, shift)
+            self.prepositions(clause.prepositions, "infinitive preposition", word, verb, negated, shift)
+            if not clause.asserted:
+                return
+        if clause.gerund:
+            add(objects, "gerund object", words, verb, negated, shift)
+        self.prepositions(clause.prepositions, f"{voice} preposition", word, verb, negated, shift)
+        if clause.asserted or clause.passive:
+            add(subjects, f"subject {voice}", words, verb, undone, shift)
+            add(objects, f"{voice} object", words, verb, negated, shift)
+            if subjects and not clause.passive and not shift:
+                place = _BEFORE_THE_BARE_VERB if word in LIGHT_VERBS else 0
+                for noun, denied in objects:
+                    if self.tree.tags[noun] in ("NN", "NNS"):
+                        both = (word, self.tree.lemmas[noun])
+                        add(subjects, "subject active-verb object", both, noun, negated or denied, place)
+
+    def around_be(self, clause: Clause, subjects: Fillers, negated: bool) -> None:
+        tags, lemmas = self.tree.tags, self.tree.lemmas
+        complements = self.fill(clause.complements + clause.objects)
+        for token, denied in complements:
+            if tags[token] in ADJECTIVE_TAGS or tags[token] in VERB_TAGS:
+                word = self.tree.words[token].lower()
+                self.add(subjects, "subject auxiliary adjective", (word,), token, negated or denied)
+                prepositions = [child for child in self.tree.children[token] if self.tree.deps[child] == "prep"]
+                self.prepositions(prepositions, "noun preposition", word, token, negated)
+            elif tags[token] in NOUN_TAGS:
+                self.add(subjects, "subject auxiliary noun", (lemmas[token],), token, negated or denied)
+        for token, _ in subjects:
+            if tags[token] in NOUN_TAGS or tags[token] in ("EX", "PRP"):
+                self.add(complements, "noun auxiliary object", (lemmas[token],), token, negated)
+        self.prepositions(clause.prepositions, "active-verb preposition", "be", clause.verb, negated)
+
+    def around_noun(self, noun: int) -> None:
+        tree = self.tree
+        deps, lemmas = tree.deps, tree.lemmas
+        words, negated, prepositions = (lemmas[noun],), False, []
+        for child in tree.children[noun]:
+            dep = deps[child]
+            if dep == "det":
+                negated = lemmas[child] == "no"
+            elif dep in ("prep", "agent"):
+                prepositions.append(child)
+            elif dep == "poss":
+                self.add(fillers(tree, child), "possessive noun", words, noun, negated)
+            elif dep in MODIFIERS and child < noun and child in self.phrase_at:
+                self.add(fillers(tree, child), "modifier noun", words, noun, negated)
+        if prepositions:
+            self.prepositions(prepositions, "noun preposition", lemmas[noun], noun, negated)
+            # "the kidnapping and murder of the mayor"
+            first = tree.heads[noun]
+            if deps[noun] == "conj" and first == noun - 2 and tree.tags[first] == tree.tags[noun] == "NN":
+                self.prepositions(prepositions, "noun preposition", lemmas[first], first, negated)
+
+    def prepositions(
+        self, tokens: list[int], template: str, word: str, trigger: int, negated: bool, shift: int = 0
+    ) -> None:
+        tree = self.tree
+        for token in tokens:
+            preposition = tree.words[token].lower()
+            for child in tree.children[token]:
+                dep = tree.deps[child]
+                if dep == "pobj":
+                    self.add(fillers(tree, child), template, (word, preposition), trigger, negated, shift)
+                elif dep == "conj":  # "in Lima and in Cuzco"
+                    self.prepositions([child], template, word, trigger, negated, shift)
+                elif dep in ("prep", "pcomp") and child == token + 1 and (noun := tree.child(child, "pobj")):
+                    both = (word, f"{preposition} {tree.words[child].lower()}")  # "out of"
+                    self.add(fillers(tree, noun), template, both, trigger, negated, shift)

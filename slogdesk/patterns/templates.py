@@ -6,7 +6,7 @@ from typing import NamedTuple
 from slogdesk.records import Pattern
 
 # Raise it with any change to what is enumerated: stored occurrences of another version are made again.
-TEMPLATE_VERSION = 1
+TEMPLATE_VERSION = 2
 
 
 class Slot(StrEnum):
@@ -70,9 +70,9 @@ TEMPLATES: tuple[Template, ...] = (
 # fmt: on
 TEMPLATE_BY_NAME = {template.name: template for template in TEMPLATES}
 
-PARTICLES = frozenset(
-    "about across ahead along apart around aside away back by down forth forward in off on out over through together up".split()
-)
+# Straight after a verb these are read as its particle, and the other particles as a preposition before an object.
+SURE_PARTICLES = frozenset("apart aside away back down off out over up".split())
+PARTICLES = SURE_PARTICLES | set("about across ahead along around by forth forward in on through together".split())
 # Verbs that say little without their object.
 LIGHT_VERBS = frozenset(
     [

@@ -1,29 +1,94 @@
-"""A parse as a tree that can be walked downwards."""
+"""A parse as a tree that can be walked downwards and repaired."""
+
+from bisect import insort
 
 from slogdesk.records import Parse
 
-NOUN_TAGS = frozenset(["NN", "NNS", "NNP", "NNPS"])
 NAME_TAGS = frozenset(["NNP", "NNPS"])
+NOUN_TAGS = NAME_TAGS | {"NN", "NNS"}
 VERB_TAGS = frozenset(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ"])
 ADJECTIVE_TAGS = frozenset(["JJ", "JJR", "JJS"])
+RELATIVE_TAGS = frozenset(["WDT", "WP", "WP$"])
+SUBJECTS = ("nsubj", "nsubjpass")
 
 
 class Tree:
-    """Holds its own copy of the parse's labels, so that they can be repaired."""
+    """Changes are made to its own copy of the parse's labels, and always leave a tree."""
 
-    __slots__ = ("children", "deps", "ends", "heads", "lemmas", "starts", "tags", "words")
+    __slots__ = ("children", "deps", "heads", "lemmas", "names", "opens", "tags", "words")
 
     def __init__(self, parse: Parse) -> None:
-        self.starts, self.ends, self.words = parse.starts, parse.ends, parse.words
         self.lemmas, self.tags, self.deps, self.heads = parse.lemmas[:], parse.tags[:], parse.deps[:], parse.heads[:]
-        children: list[list[int]] = [[] for _ in parse.heads]
+        self.children: list[list[int]] = [[] for _ in parse.heads]
         for token, head in enumerate(parse.heads):
             if token != head:
-                children[head].append(token)
-        self.children = children
+                self.children[head].append(token)
+        # One blank token at the end is also token -1, so looking at a neighbour needs no test of bounds.
+        self.words = [*parse.words, ""]
+        for labels in (self.lemmas, self.tags, self.deps):
+            labels.append("")
+        self.opens = frozenset([*parse.sentence_starts, len(parse.heads)])
+        # The first and last token of each name or amount that was made one unit, by its head.
+        self.names: dict[int, tuple[int, int]] = {}
 
     def child(self, token: int, *deps: str) -> int | None:
         for child in self.children[token]:
             if self.deps[child] in deps:
                 return child
         return None
+
+    def has(self, token: int, *deps: str) -> bool:
+        return self.child(token, *deps) is not None
+
+    def before(self, token: int, distance: int = 1) -> int:
+        """The token so far back in the same sentence, or the blank one."""
+        return token - distance if token >= 0 and self.opens.isdisjoint(range(token - distance + 1, token + 1)) else -1
+
+    def after(self, token: int) -> int:
+        """The next token of the same sentence, or the blank one."""
+        return -1 if token < 0 or token + 1 in self.opens else token + 1
+
+    def left_edge(self, token: int) -> int:
+        while (children := self.children[token]) and children[0] < token:
+            token = children[0]
+        return token
+
+    def attach(self, token: int, head: int, dep: str) -> None:
+        """If the new head lies under the token, it first takes the token's place."""
+        above = head
+        while above not in (token, self.heads[above]):
+            above = self.heads[above]
+        if above == token:
+            self.take_place(head, token)
+        self._link(token, head, dep)
+
+    def take_place(self, token: int, ancestor: int) -> None:
+        head = self.heads[ancestor]
+        self._link(token, token if head == ancestor else head, self.deps[ancestor])
+
+    def fuse(self, first: int, last: int, head: int) -> None:
+        """Make the tokens one unit, which stands where the highest of them stood."""
+        inside = range(first, last + 1)
+        top = min(reversed(inside), key=self._depth)
+        if top != head:
+            self.take_place(head, top)
+        for token in inside:
+            if token != head:
+                self._link(token, head, "part")
+        for token in inside:
+            for child in self.children[token][:] if token != head else ():
+                self._link(child, head, self.deps[child])
+        self.names[head] = (first, last)
+
+    def _depth(self, token: int) -> int:
+        depth = 0
+        while token != self.heads[token]:
+            token, depth = self.heads[token], depth + 1
+        return depth
+
+    def _link(self, token: int, head: int, dep: str) -> None:
+        if self.heads[token] != token:
+            self.children[self.heads[token]].remove(token)
+        self.heads[token], self.deps[token] = head, dep
+        if head != token:
+            insort(self.children[head], token)
