@@ -1,0 +1,1 @@
+"""Merging colleagues' projects: comparing their work, bringing it in, and settling conflicts."""
