@@ -27,10 +27,14 @@ def class_overview(project: Project) -> ClassOverview:
     return ClassOverview(knowledge.word_lists, tagged_lists(corpus), built_in_classes(), by_role)
 
 
+def class_names(project: Project) -> list[str]:
+    roles = project.types.names(TypeKind.ROLE).values()
+    return list(dict.fromkeys([*project.word_lists.names(), *map(tagged_class, roles), *built_in_classes()]))
+
+
 def known_classes(project: Project, names: Sequence[str]) -> tuple[str, ...]:
     """Return the classes as the project spells them."""
-    roles = project.types.names(TypeKind.ROLE).values()
-    known = [*built_in_classes(), *map(tagged_class, roles), *project.word_lists.names()]
+    known = class_names(project)
     spelling = {name.casefold(): name for name in known} | {name: name for name in known}
     for name in names:
         if name.casefold() not in spelling:
