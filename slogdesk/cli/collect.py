@@ -10,7 +10,7 @@ import typer
 
 from slogdesk.cli.console import AsJson, ProjectPath, progress_bar, say, show, show_json
 from slogdesk.errors import UserError
-from slogdesk.web.plan import UNREACHED, Plan
+from slogdesk.web.plan import MOST_RESULTS, MOST_WORDS, UNREACHED, Plan
 
 if TYPE_CHECKING:
     from slogdesk.workflows.collect import CollectionReport
@@ -42,11 +42,11 @@ def command(
         str | None, typer.Option(metavar="ADDRESS", help="Search with this SearXNG server instead of ddgs.")
     ] = None,
     results: Annotated[
-        int, typer.Option(min=1, max=200, help="Pages to take from a query.")
+        int, typer.Option(min=1, max=MOST_RESULTS, help="Pages to take from a query.")
     ] = _DEFAULT.results_per_query,
     limit: Annotated[int, typer.Option(min=1, help="Stop after adding this many texts.")] = _DEFAULT.most_texts,
     min_words: Annotated[int, typer.Option(min=1, help="Drop shorter pages.")] = _DEFAULT.fewest_words,
-    max_words: Annotated[int, typer.Option(min=1, max=200_000, help="Drop longer pages.")] = _DEFAULT.most_words,
+    max_words: Annotated[int, typer.Option(min=1, max=MOST_WORDS, help="Drop longer pages.")] = _DEFAULT.most_words,
     keep_transcripts: Annotated[bool, typer.Option("--keep-transcripts", help="Do not drop transcripts.")] = False,
     delay: Annotated[float, typer.Option(min=0, max=600, help="Seconds between requests to a host.")] = _DEFAULT.delay,
     timeout: Annotated[float, typer.Option(min=1, max=600, help="Seconds allowed for a request.")] = _DEFAULT.timeout,
@@ -62,7 +62,6 @@ def command(
     """Gather unlabelled texts from the web. Shows what it will send, and asks first."""
     from slogdesk.project.project import Project
     from slogdesk.web.queries import cross
-    from slogdesk.web.sources import complete_plan
     from slogdesk.workflows import collect as workflow
     from slogdesk.workflows.search_words import propose_search_words
 
@@ -93,7 +92,7 @@ def command(
             timeout=timeout,
             again=again,
         )
-        plan = complete_plan(options, sources or ())
+        plan = workflow.plan_collection(options, sources or ())
 
     (show if dry_run else say)("\n".join(plan.describe()))
     if dry_run:

@@ -27,7 +27,9 @@ def read_listing(data: bytes, base: str = "") -> Listing | None:
         lines = data.decode("utf-8", "replace").split()
         return Listing(lines[:MOST_ENTRIES]) if all(map(_ADDRESS_LINE.fullmatch, lines)) else None
     root = _parse_xml(data)
-    kind = "" if root is None else root.tag.rpartition("}")[2]
+    if root is None:
+        return None
+    kind = root.tag.rpartition("}")[2]
     if kind in ("urlset", "sitemapindex"):
         links = [entry.text for entry in root.iterfind("*/{*}loc")]
     elif kind in ("rss", "RDF"):

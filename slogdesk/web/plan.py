@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+# The most that a user may ask for.
+MOST_RESULTS = 200
+MOST_WORDS = 200_000
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:

@@ -1,7 +1,7 @@
 """Gathers unlabelled texts from the web into a project."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
@@ -13,9 +13,7 @@ from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
 from slogdesk.records import Split, Text
 from slogdesk.scoring.duplicates import fingerprint
-from slogdesk.web.crawling import crawl
 from slogdesk.web.plan import UNREACHED, Outcome, Plan
-from slogdesk.web.screening import Screen
 
 # The keys of the project's `visits` table, which undo leaves alone.
 _PLAN, _RESULTS, _DROPPED, _KEPT = "plan", "results ", "dropped ", "kept "
@@ -55,15 +53,26 @@ class CollectionReport:
         return tried and not self.added and all(visit.outcome in UNREACHED for visit in self.visits)
 
 
+def plan_collection(options: Plan, sources: Sequence[str]) -> Plan:
+    """Check the options and add the sources. It reads local files, and sends nothing."""
+    from slogdesk.web.sources import complete_plan
+
+    return complete_plan(options, sources)
+
+
 def collect(project: Project, plan: Plan, progress: Progress = silent) -> CollectionReport:
     """Carry out a plan that the user has seen. A run that is cancelled keeps its pages, and returns its report.
 
     Pages are saved as they arrive and become texts together, so a run is one undo step and a crash loses none.
     """
+    # The web libraries take a second to load, which the dialog should not wait for on opening.
+    from slogdesk.web.crawling import crawl
+    from slogdesk.web.screening import Screen
+
     report = CollectionReport()
     try:
         journal = _Journal(project, plan, report)
-        screen = journal.read_project(progress)
+        screen = Screen(plan, *journal.read_project(progress))
         project.visits.set(_PLAN, asdict(plan))
         report.finished = crawl(plan, screen, journal, progress)
     except (Cancelled, KeyboardInterrupt):
@@ -110,8 +119,11 @@ class _Journal:
         dropped = (key.removeprefix(_DROPPED) for key in project.visits.names() if key.startswith(_DROPPED))
         self._seen: set[str] = set() if plan.again else set(dropped)
 
-    def read_project(self, progress: Progress) -> Screen:
-        """The texts themselves say which pages were kept, so a collection that was undone can be made again."""
+    def read_project(self, progress: Progress) -> tuple[list[bytes], list[str]]:
+        """Return every text's fingerprint, and the test texts.
+
+        The texts themselves say which pages were kept, so a collection that was undone can be made again.
+        """
         fingerprints, test_texts, total = list[bytes](), list[str](), self._project.texts.counts().total
         for texts in (self._project.texts.each(), (text for _, text in _waiting_pages(self._project))):
             for text in texts:
@@ -120,7 +132,7 @@ class _Journal:
                 self._seen.update(str(text.extra[name]) for name in ("url", "requested") if name in text.extra)
                 if text.split is Split.TEST:
                     test_texts.append(text.text)
-        return Screen(self._plan, fingerprints, test_texts)
+        return fingerprints, test_texts
 
     def has_seen(self, address: str) -> bool:
         return address in self._seen

@@ -9,8 +9,7 @@ from slogdesk.progress import Cancelled
 from slogdesk.project.project import Project
 from slogdesk.records import Split, Text
 from slogdesk.web.plan import Outcome, Plan
-from slogdesk.web.sources import complete_plan
-from slogdesk.workflows.collect import collect, unfinished_plan
+from slogdesk.workflows.collect import collect, plan_collection, unfinished_plan
 from tests.web.site import page, serving, sitemap, story
 
 SPANISH = "El alcalde visitó ayer el puente que los vecinos de la ciudad habían reparado después de la tormenta. " * 9
@@ -29,7 +28,7 @@ def project(tmp_path):
 
 
 def plan(*sources, **options):
-    return complete_plan(Plan(delay=0, **options), list(map(str, sources)))
+    return plan_collection(Plan(delay=0, **options), list(map(str, sources)))
 
 
 def contents(project):

@@ -1,5 +1,6 @@
 """Lists the conflicts that merges have left, in words, and settles them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -16,6 +17,7 @@ from slogdesk.workflows.teams.work import is_by_a_person
 
 _OF_TEXTS = (Kind.RELEVANCE, Kind.SPLIT, Kind.TAGS)
 _OF_NODES = (Kind.VERDICT, Kind.NODE)
+_CHARACTERS_BEFORE, _CHARACTERS_AFTER = 160, 20_000
 _RELEVANCE = {True: "relevant", False: "irrelevant", None: "not yet judged"}
 
 
@@ -46,15 +48,27 @@ def open_conflicts(project: Project) -> list[Conflict]:
         return [conflict for id_, dispute in stored.items() if (conflict := state.describe(id_, dispute))]
 
 
+def context_of(project: Project, conflict: Conflict) -> tuple[str, str, str]:
+    """The words before, in and after the disputed place. Where a whole text is in dispute, it is the last part."""
+    content = "".join(project.texts.contents(filter(None, [conflict.text_id])).values())
+    start, end = conflict.span or (0, 0)
+    before = content[:start] if start <= _CHARACTERS_BEFORE else "…" + content[start - _CHARACTERS_BEFORE : start]
+    parts = before, content[start:end], content[end : end + _CHARACTERS_AFTER]
+    before, disputed, after = (re.sub(r"\s+", " ", part) for part in parts)
+    return before, disputed, after
+
+
 def settle(project: Project, conflict_ids: Sequence[str], choice: Choice) -> None:
     with project.step(f"Settle {counted(len(conflict_ids), 'conflict')}"):
-        stored, conflicts = disputes(project), {conflict.id: conflict for conflict in open_conflicts(project)}
         for id_ in dict.fromkeys(conflict_ids):
-            if (conflict := conflicts.get(id_)) is None:
+            stored = project.conflicts.get(OPEN + id_)
+            dispute = None if stored is None else Dispute.load(stored)
+            state = _State(project, [dispute] if dispute else [])
+            if dispute is None or (conflict := state.describe(id_, dispute)) is None:
                 raise UserError(f"{project.path} has no open conflict {id_!r}. `slogdesk merge PROJECT` lists them.")
             if choice not in conflict.choices:
                 raise UserError(f"The conflict {id_} about {conflict.subject} cannot keep both. Keep mine or theirs.")
-            _State(project, [stored[id_]]).settle(stored[id_], choice)
+            state.settle(dispute, choice)
             project.conflicts.remove(OPEN + id_)
 
 

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from slogdesk.project.project import Project
 from slogdesk.records import Tag, TypeKind
@@ -34,6 +34,10 @@ class Dispute:
     subject: int
     mine: Any
     theirs: Any
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> Self:
+        return cls(**stored | {"kind": Kind(stored["kind"])})
 
 
 class Ledger:
@@ -73,7 +77,7 @@ class Ledger:
 
 def disputes(project: Project) -> dict[str, Dispute]:
     return {
-        key.removeprefix(OPEN): Dispute(**stored | {"kind": Kind(stored["kind"])})
+        key.removeprefix(OPEN): Dispute.load(stored)
         for key, stored in project.conflicts.all().items()
         if key.startswith(OPEN)
     }

@@ -1,0 +1,1 @@
+"""The dialog that collects texts from the web."""

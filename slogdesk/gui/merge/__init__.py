@@ -1,0 +1,1 @@
+"""The dialog that merges colleagues' projects and settles conflicts."""
