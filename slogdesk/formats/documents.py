@@ -23,7 +23,8 @@ def _page(reading: Reading) -> str:
     with reading.source.open() as file:
         page = file.read()
     with reading.library("a web page"):
-        return html.article_text(page)
+        # The tag is optional in HTML, but trafilatura turns down a page without it.
+        return html.article_text(page if "<html" in page.lower() else f"<html>{page}")
 
 
 def _word(reading: Reading) -> str:

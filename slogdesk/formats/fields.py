@@ -1,12 +1,13 @@
 """Read the value of a field or a cell, however it was typed."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from slogdesk.formats.drafts import RELEVANCE_NAMES, BadRecord
 from slogdesk.records import Split
 
 Record = dict[str, Any]
+T = TypeVar("T")
 
 YES_OR_NO = {
     **dict.fromkeys(["true", "yes", "y", "t", "1", "1.0"], True),
@@ -51,7 +52,7 @@ def split(value: object) -> Split | None:
     return _choice(value, "split", SPLITS, "train, test or unlabelled")
 
 
-def _choice(value: object, name: str, choices: Mapping[str, Any], expected: str) -> Any:
+def _choice(value: object, name: str, choices: Mapping[str, T], expected: str) -> T | None:
     word = str(value).strip().lower()
     if word not in choices and word not in NOTHING:
         raise BadRecord(f"{name} is {value!r:.60}. It should be {expected}, or empty.")

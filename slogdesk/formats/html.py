@@ -1,22 +1,12 @@
 """The article in a web page, without its menus, advertisements and comments."""
 
-from typing import NamedTuple
-
-
-class Article(NamedTuple):
-    text: str  # empty if the page has no article
-    title: str | None = None
-    date: str | None = None  # as YYYY-MM-DD
-
-
-def article(page: str | bytes, *, with_metadata: bool = True) -> Article:
-    """Finding the title and the date takes about as long again as finding the text."""
-    import trafilatura
-    from trafilatura.settings import Document
-
-    found = trafilatura.bare_extraction(page, include_comments=False, with_metadata=with_metadata)
-    return Article(found.text or "", found.title, found.date) if isinstance(found, Document) else Article("")
-
 
 def article_text(page: str | bytes) -> str:
-    return article(page, with_metadata=False).text
+    """Return "" for a page with no article."""
+    import trafilatura
+    from trafilatura.settings import Extractor
+
+    options = Extractor(comments=False, precision=True)
+    # Below its usual minimum, trafilatura gives up on finding the article and returns the whole page, menus and all.
+    options.min_extracted_size = 1
+    return (trafilatura.extract(page, options=options) or "").strip()

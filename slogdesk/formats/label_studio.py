@@ -37,7 +37,8 @@ def task_draft(reading: Reading, text: str, data: Record, task: Record) -> Draft
     annotations = [each for each in annotations if each.get("ground_truth")] or annotations
     if len(annotations) > 1:
         reading.warn(f"the task has {len(annotations)} annotations. The tags of all were kept.")
-    tags, relevant = [], None
+    tags: list[Tag] = []
+    relevant = None
     for annotation in annotations:
         results = [fields.record(result, "a result") for result in fields.listed(annotation.get("result"), "result")]
         values = [(result, fields.record(result["value"], "value")) for result in results if "value" in result]

@@ -9,6 +9,7 @@ JSON_DEPTH = 100
 # Workbooks, PDFs, DocBins and web pages can only be read whole.
 WHOLE_FILE_BYTES = 256 * MEGABYTE
 PAGE_BYTES = 32 * MEGABYTE
+SHEET_CELLS = 20_000_000
 
 # Prose packs to about a quarter of its size, so an archive that grows a hundredfold holds something else.
 UNPACKED_RATIO = 100

@@ -31,7 +31,7 @@ class Planner:
         self._options, self._notes, self._scratch = options, notes, scratch
 
     def plan(self, paths: Sequence[Path], progress: Progress) -> list[Job]:
-        found = []
+        found: list[Job] = []
         for root, path in enumerate(paths):
             for file in listing.files_under(path):
                 progress("Finding files", len(found))

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from slogdesk.formats import columns, fields, json_records, json_values, jsonl, limits, tables
 from slogdesk.formats.columns import Layout, Row
@@ -14,6 +15,9 @@ from slogdesk.formats.losses import Loss, Losses
 from slogdesk.formats.options import BadInput, Format
 from slogdesk.formats.sources import Source
 from slogdesk.records import Text
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 SEPARATORS = ",;\t|"
 COLUMNS = ("id", "text", "relevant", "split", "done", "test_set", "tags")
@@ -58,15 +62,8 @@ def read_excel(reading: Reading) -> Iterator[Text]:
     reading.source.check_size(limits.WHOLE_FILE_BYTES)
     with reading.library("a workbook"), reading.source.path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
-        sheets = {
-            sheet.name: [
-                (number, cells)
-                for number, row in enumerate(workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), 1)
-                if any(map(str.strip, cells := [_cell_text(cell) for cell in row]))
-            ]
-            for sheet in workbook.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        }
+        shown = (sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
+        sheets = {name: _sheet_rows(reading.source, workbook.get_sheet_by_name(name)) for name in shown}
     # Where some sheets name the text's column, the others are notes or summaries.
     wanted = key(reading.options.text_column or "text")
     named = [name for name, rows in sheets.items() if any(wanted in map(key, row) for _, row in rows[:_JUDGED_ROWS])]
@@ -75,6 +72,13 @@ def read_excel(reading: Reading) -> Iterator[Text]:
             yield from _read_table(reading, rows.__iter__, Format.EXCEL, f"sheet {name!r}, row")
         elif rows:
             reading.warn_of_file(f"the sheet {name!r} has no {wanted!r} column, and was passed over.")
+
+
+def _sheet_rows(source: Source, sheet: "CalamineSheet") -> list[Row]:
+    if sheet.height * sheet.width > limits.SHEET_CELLS:
+        raise BadInput(f"{source.shown}: the sheet {sheet.name!r} is over the limit of {limits.SHEET_CELLS:,} cells.")
+    rows = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
+    return [(number, cells) for number, row in rows if any(map(str.strip, cells := list(map(_cell_text, row))))]
 
 
 def _cell_text(cell: object) -> str:

@@ -1,6 +1,7 @@
 """Add texts to a project, with no duplicates and no one's work overwritten."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from slogdesk.formats.reading import DEFAULTS, read_texts
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
-from slogdesk.records import Split, Tag, Text
+from slogdesk.records import Split, Tag, Text, TypeKind
 from slogdesk.store.texts import TextFilter, digest
 from slogdesk.store.types import tidy
 
@@ -26,6 +27,21 @@ class Batch:
 
     texts: list[Text]
     notes: Notes
+
+    def types(self) -> list[tuple[TypeKind, str, int]]:
+        """Each role and event type with its number of tags, commonest first."""
+        tags = [tag for text in self.texts for tag in text.tags]
+        roles, events = Counter(tag.role for tag in tags), Counter(tag.event for tag in tags if tag.event)
+        kinds = ((TypeKind.ROLE, roles), (TypeKind.EVENT, events))
+        return [(kind, name, count) for kind, counts in kinds for name, count in counts.most_common()]
+
+    def summary(self) -> str:
+        relevance = Counter(text.relevant for text in self.texts)
+        tags = counted(sum(len(text.tags) for text in self.texts), "tag")
+        return (
+            f"{counted(len(self.texts), 'text')} and {tags} in {', '.join(kind.label for kind in self.notes.formats)}: "
+            f"{relevance[True]:,} relevant, {relevance[False]:,} irrelevant, {relevance[None]:,} not yet judged."
+        )
 
 
 @dataclass(slots=True)
