@@ -1,0 +1,52 @@
+"""`slogdesk apply`."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slogdesk.cli.console import Cluster, Jobs, Model, progress_bar, say
+from slogdesk.errors import UserError
+
+
+def command(
+    dictionary: Annotated[Path, typer.Argument(metavar="DICTIONARY", help="A file that `export` wrote.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Anything that `import` reads.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write JSON Lines here, or a table if it ends in .csv, .tsv or .xlsx."),
+    ] = None,
+    format_: Annotated[str | None, typer.Option("--format", help="The input's format, if not recognised.")] = None,
+    text_column: Annotated[str | None, typer.Option(help="The column or field that holds the text.")] = None,
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Pass over bad records, and list them.")] = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    model: Model = None,
+) -> None:
+    """Classify texts and extract from them with an exported dictionary."""
+    from slogdesk.extraction.dictionary import read_dictionary
+    from slogdesk.formats.jsonl import json_line
+    from slogdesk.formats.options import Format, Notes, ReadOptions
+    from slogdesk.formats.reading import read_texts
+    from slogdesk.workflows.apply import apply_dictionary, model_for, parser_warning, result_record, write_results
+
+    loaded = read_dictionary(dictionary)
+    if output and output.is_file() and any(path.exists() and output.samefile(path) for path in (dictionary, *paths)):
+        raise UserError(f"{output} is also an input, so it was not overwritten. Choose another name for the output.")
+    if warning := parser_warning(loaded, model_for(loaded, model)):
+        say(warning)
+    options = ReadOptions(format=Format.named(format_) if format_ else None, text_column=text_column, skip_bad=skip_bad)
+    notes = Notes()
+    texts = read_texts(paths, options, notes)
+    with (
+        progress_bar() as progress,
+        closing(apply_dictionary(loaded, texts, model=model, jobs=jobs, cluster=cluster, progress=progress)) as results,
+    ):
+        if output:
+            write_results(output, results)
+        else:
+            sys.stdout.writelines(json_line(result_record(result)) for result in results)
+    for message in (*notes.warnings, *(f"Skipped {skipped}" for skipped in notes.skipped)):
+        say(message)

@@ -1,0 +1,107 @@
+"""`slogdesk evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from slogdesk.cli.console import AsJson, Model, ProjectPath, progress_bar, say, show, show_json
+from slogdesk.cli.export import Augmented, Event
+from slogdesk.errors import UserError
+from slogdesk.scoring.extractions import Match
+
+
+def command(
+    project_path: ProjectPath,
+    as_json: AsJson = False,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the scatter, as .png or .svg.")] = None,
+    folds: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Score by cross-validation in N folds, even if there are test texts."),
+    ] = None,
+    test_set: Annotated[str | None, typer.Option(metavar="NAME", help="Score on this test set alone.")] = None,
+    event: Event = None,
+    augmented: Augmented = None,
+    match: Annotated[Match, typer.Option(help="Match fillers by head noun or as whole phrases.")] = Match.HEAD,
+    at: Annotated[tuple[int, int] | None, typer.Option(metavar="R M", help="Report on these thresholds.")] = None,
+    precision: Annotated[
+        float | None, typer.Option(metavar="P", help="Report on the thresholds that this precision asks for.")
+    ] = None,
+    choose: Annotated[
+        bool, typer.Option("--choose", help="Keep the thresholds of --at or --precision for the export.")
+    ] = False,
+    compare: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WHAT",
+            help="keywords, tfidf, weighted, augmented, plain, a snapshot, a dictionary or a file of typed patterns.",
+        ),
+    ] = None,
+    keyword: Annotated[list[str] | None, typer.Option(help="Compare with a search for any of these words.")] = None,
+    snapshot: Annotated[str | None, typer.Option(metavar="NAME", help="Keep the dictionary for comparing.")] = None,
+    curve: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the learning curve, as .png or .svg.")
+    ] = None,
+    tables: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save every table as CSV.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Save everything as one HTML file.")] = None,
+    model: Model = None,
+) -> None:
+    """Score the dictionary on the test texts, or else by cross-validation."""
+    from slogdesk.project.project import Project
+    from slogdesk.scoring.grid import Thresholds, require_share
+    from slogdesk.workflows.evaluation import plots
+    from slogdesk.workflows.evaluation.baselines import keyword_list
+    from slogdesk.workflows.evaluation.choices import choose_thresholds
+    from slogdesk.workflows.evaluation.comparisons import take_snapshot
+    from slogdesk.workflows.evaluation.evaluator import ALL_TESTS, Evaluator, parse_judged, trust_model
+    from slogdesk.workflows.evaluation.findings import Findings, comparison_named
+    from slogdesk.workflows.evaluation.report import write_findings
+
+    thresholds = Thresholds(*at).checked() if at else None
+    if precision is not None:
+        require_share(precision)
+    if at and precision:
+        raise UserError("Give --at or --precision, not both.")
+    if choose and not (at or precision):
+        raise UserError("--choose keeps the thresholds of --at or --precision, so give one of them.")
+    for image in filter(None, (plot, curve)):
+        plots.plot_format(image)
+    with Project.open(project_path) as project, progress_bar() as progress:
+        trust_model(project, model)
+        parse_judged(project, progress=progress)
+        evaluator = Evaluator(project, event=event, folds=folds, augmented=augmented, progress=progress)
+        others = [comparison_named(evaluator, name, progress) for name in compare or ()]
+        others += [keyword_list(evaluator, keyword)] if keyword else []
+        scored_on = test_set or (None if folds else ALL_TESTS)
+        findings = Findings(
+            evaluator,
+            others,
+            match=match,
+            test_set=scored_on,
+            thresholds=thresholds,
+            precision=precision,
+            progress=progress,
+        )
+        if plot and plots.drawable(findings.scores, others):
+            plots.save_scatter(plot, findings.scores, others)
+        elif plot:
+            findings.messages.append(f"{plot} was not written, because the plot would be empty.")
+        if curve:
+            findings.messages.append(findings.curve.advice)
+            if findings.curve.steps:
+                plots.save_curve(curve, findings.curve)
+        if tables:
+            findings.save_tables(tables, with_curve=curve is not None)
+        if report:
+            write_findings(report, findings)
+        record, summary = findings.record(with_curve=curve is not None), findings.summary
+        if snapshot is not None:
+            take_snapshot(evaluator, snapshot)
+        if choose:
+            choose_thresholds(project, findings.scores.chosen, evaluator.event)
+    if as_json:
+        show_json(record)
+    elif summary:
+        show("\n\n".join(table.as_text() for table in summary.values()))
+    for message in findings.messages:
+        say(message)

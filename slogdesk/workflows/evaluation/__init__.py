@@ -1,0 +1,1 @@
+"""How good a dictionary is, which thresholds to ship, and why a text is wrong."""
