@@ -90,6 +90,7 @@ def main(folder: Path) -> None:
         "word-forms.json.gz",
         {
             "parts": {found: " ".join(words) for found, words in by_use.items()},
+            "frequent": " ".join(sorted(word for word in parts if sum(counts[word, part] for part in "nvar") > 9)),
             "irregular": irregular,
             "action_nouns": action_nouns(data),
         },
@@ -98,18 +99,22 @@ def main(folder: Path) -> None:
     for word, by_part in spellings.items():
         if WORD.fullmatch(word):
             # "japan" is a verb, but one that nobody uses.
-            rivals = by_part if any(counts[word, part] for part in "var") or word.endswith(("ed", "ing")) else by_part[:1]
+            rivals = (
+                by_part if any(counts[word, part] for part in "var") or word.endswith(("ed", "ing")) else by_part[:1]
+            )
             if any(written[0] == word for written in rivals) or (counts[word, "n"] > 20 and word in by_part[0]):
                 common.add(word)
             elif by_part[0][0] != word.capitalize() or word in by_part[0] or word.endswith(("s", "ed", "ing", "er")):
                 names.append(by_part[0][0])
         elif word.count("_") < 5 and all(form[0].isupper() and form[1:] != word[1:] for form in by_part[0]):
             names.append(by_part[0][0])
-    # "john" and "hector" are common words by WordNet's order of senses, but names when they stand next to one.
+    # "john" and "hector" are common words to WordNet, but names when they stand next to one.
     unsure = {
         word
         for word in common
-        if word in spellings and sum(counts[word, part] for part in "nvar") < 3 and "n" in parts[word]
+        if word in spellings
+        and sum(counts[word, part] for part in "nvar") < 3
+        and "n" in parts[word]
         and (len(word) < 7 or any(word.capitalize() in written for written in spellings[word]))
     }
     lists = {"common": common, "unsure": unsure, "names": names}

@@ -6,29 +6,30 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from slogdesk.parsing.inflection import base_forms, parts_of_speech
+from slogdesk.parsing.inflection import base_forms, parts_of_speech, word_set
 from slogdesk.paths import resource
 
 # WordNet has no words of these kinds, or knows them only as something else.
-FUNCTION_WORDS = frozenset(
-    """a an the this that these those my your his her its our their me you he him she it we us they them who whom whose
-    which what whoever whatever whichever myself yourself himself herself itself ourselves yourselves themselves ours
-    yours hers theirs anyone anybody anything everyone everybody everything someone something nobody others another
-    and or nor but if because although though unless until whether while whereas whereby when whenever where wherever
-    how why than since as of to in on at by for from with without into onto upon among amongst amid against during
-    toward towards per via versus beside despite am is are was were be been has have had do does did can cannot could
-    may might must shall should will would ought else etc don doesn didn isn aren wasn weren hasn haven hadn couldn
-    wouldn shouldn children women people""".split()
+FUNCTION_WORDS = word_set(
+    """a an the this that these those my your his her its our their me you he him she it we us they them who whom
+    whose which what whoever whatever whichever myself yourself himself herself itself ourselves yourselves themselves
+    ours yours hers theirs anyone anybody anything everyone everybody everything someone something nobody others
+    another and or nor but if because although though unless until whether while whereas whereby when whenever where
+    wherever how why than since as of to in on at by for from with without into onto upon among amongst amid against
+    during toward towards per via versus beside despite am is are was were be been has have had do does did can cannot
+    could may might must shall should will would ought else etc don doesn didn isn aren wasn weren hasn haven hadn
+    couldn wouldn shouldn children women people"""
 )
-_TITLES = frozenset(
+_TITLES = word_set(
     """president minister senator general colonel major captain lieutenant sergeant commander admiral judge mayor
     governor ambassador father sister bishop archbishop monsignor doctor professor secretary chairman king queen
-    prince pope deputy gen col lt maj capt sgt dr prof sen rep gov rev""".split()
+    prince pope deputy gen col lt maj capt sgt dr prof sen rep gov rev"""
 )
-_UNITS = frozenset("vs pct mln bln bn kg km cm mm".split())
+_UNITS = word_set("vs pct mln bln bn kg km cm mm")
+_CLASHING_ACRONYMS = word_set("us un up it who")
 _MONTHS = frozenset(["march", "may", "august"])
-_SHORT_FORMS = frozenset("el al mr mrs ms dr st jr sr inc ltd corp co gen col lt sgt msgr".split())
-_WORD = re.compile(r"(?<![^\W\d_]')[^\W_]+(?:\.[^\W\d_](?![^\W_]))*")
+_SHORT_FORMS = word_set("el al mr mrs ms dr st jr sr inc ltd corp co gen col lt sgt msgr")
+_WORD = re.compile(r"(?<![^\W_])(?!(?<=\w')(?:s|t|d|m|re|ve|ll)\b)[^\W_]+(?:\.[^\W\d_](?![^\W_]))*")
 _TITLE_WORD = re.compile(r"(?<=[\s-])[A-Z][a-z]*\b(?!\.)")
 _SMALL_LETTER = re.compile("[a-z]")
 _CAPITAL = re.compile("[A-Z]")
@@ -103,6 +104,8 @@ def _recased(text: str, opens: bool) -> str:
         after = words[at + 1] if words[at + 1 :] and not lowered[end : found[at + 1].start()].strip(" \n\r.") else ""
         if _joins_name(words[at], before, after):
             words[at] = words[at].capitalize()
+    for at in [at for at, word in enumerate(small) if word in _CLASHING_ACRONYMS and small[at - 1] == "the"]:
+        words[at] = small[at].upper()
     if opens and words:
         words[0] = words[0][0].upper() + words[0][1:]
     pieces, done = [], 0

@@ -124,7 +124,7 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
         # As an argument of the process it would fill the pipe, and the workers would start one after another.
         state = Path(folder) / "shared"
         state.write_bytes(pickle.dumps(shared))
-        yield Workers(partial(pool.submit, _run, function, state), Future.result, lambda: count)
+        yield Workers(lambda batch: pool.submit(_run, function, state, batch), Future.result, lambda: count)
 
 
 def _start_worker(lifeline: Connection) -> None:

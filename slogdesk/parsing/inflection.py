@@ -46,6 +46,10 @@ _ENDINGS = {
 _SHORT_SYLLABLE = re.compile(r"(?:^|-)(?:[^aeiou]*|s?qu)[aeiou][bdgklmnprtv]$")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 @cache
 def _tables() -> Any:
     return json.loads(gzip.decompress(resource("word-forms.json.gz").read_bytes()))
@@ -59,6 +63,11 @@ def _parts() -> dict[str, str]:
 def parts_of_speech(lemma: str) -> str:
     """Those of n(oun), v(erb), a(djective) and r (adverb) that it can be, the commonest first."""
     return _parts().get(lemma, "")
+
+
+@cache
+def frequent_words() -> frozenset[str]:
+    return word_set(_tables()["frequent"])
 
 
 def past(verb: str) -> str:

@@ -3,13 +3,13 @@
 import re
 from functools import lru_cache
 
-from slogdesk.parsing.inflection import base_forms, gerund, participle, parts_of_speech, past
+from slogdesk.parsing.inflection import base_forms, gerund, participle, parts_of_speech, past, word_set
 
 CONTRACTIONS = {
     "'s": "be", "'re": "be", "'m": "be", "ai": "be", "'ve": "have", "'d": "have", "n't": "not",
 }  # fmt: skip
 # Plural in form only, or with a singular that means something else.
-_OWN_LEMMAS = frozenset("news series species means headquarters barracks politics physics data media people".split())
+_OWN_LEMMAS = word_set("news series species means headquarters barracks politics physics data media people")
 
 
 @lru_cache(maxsize=100_000)

@@ -3,6 +3,7 @@
 A word's embedding is computed once, and the layers above it run in place on blocks that fit the processor's cache.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -44,12 +45,12 @@ class Network:
         for node in parser.model.walk():
             node.ops = ops
 
-    def embed(self, doc: Doc, first_row: int) -> None:
-        """Keep the embeddings of a Doc's tokens, from this row on."""
-        end = first_row + len(doc)
+    def embed(self, doc: Doc, rows: Sequence[int]) -> None:
+        """Keep the embeddings of a Doc's tokens in these rows, which ascend."""
+        end = rows[-1] + 1
         if end > len(self._vectors):
             self._vectors = np.resize(self._vectors, (2 * end, self._vectors.shape[1]))
-        self._vectors[first_row:end] = self._embed.predict([doc])[0]
+        self._vectors[rows] = self._embed.predict([doc])[0]
 
     def annotate(
         self, sentences: list[list[int]], breaks: list[list[bool | int | None]]

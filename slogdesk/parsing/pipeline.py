@@ -14,6 +14,8 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from slogdesk.errors import UserError
+from slogdesk.parsing.inflection import frequent_words, parts_of_speech
+from slogdesk.parsing.lemmas import verb_lemma
 from slogdesk.parsing.network import Network, is_standard
 
 # The table of known tokens starts afresh at this size (about 60 MB), so that memory stays level on an endless stream.
@@ -47,10 +49,10 @@ class Pipeline:
             infixes = [rule for rule in nlp.Defaults.infixes or () if "-|–|—" not in str(rule)]
             nlp.tokenizer.infix_finditer = re.compile("|".join([*map(str, infixes), "--+|[—|]"])).finditer
         self._network = Network(*map(nlp.get_pipe, nlp.pipe_names)) if is_standard(nlp) else None
-        # Each run of characters between spaces is tokenised once. Its tokens are rows of `_words` and of the embeddings.
+        # Each run of characters between spaces is tokenised once. Its tokens are rows of words and embeddings.
         self._rows: dict[str, range] = {}
         self._words: list[str] = []
-        self._label = cache(nlp.vocab.strings.__getitem__)
+        self._label = cache(lambda number: str(nlp.vocab.strings[number]))
 
     def run(self, sentences: list[list[str]]) -> Iterator[Sentence]:
         """Take each sentence as its runs of characters between spaces."""
@@ -77,8 +79,11 @@ class Pipeline:
             return
         doc = self._nlp.tokenizer(" ".join(new) + " ")
         first = len(self._words)
-        network.embed(doc, first)
         self._words += [token.text for token in doc]
+        rows = range(first, len(self._words))
+        network.embed(doc, rows)
+        if stand_ins := {row: word for row in rows if (word := _stand_in(self._words[row]))}:
+            network.embed(Doc(self._nlp.vocab, list(stand_ins.values())), list(stand_ins))
         ends = (np.flatnonzero(doc.to_array("SPACY")) + first + 1).tolist()
         self._rows.update(zip(new, map(range, [first, *ends], ends), strict=True))
 
@@ -88,8 +93,22 @@ class Pipeline:
         return Sentence(words, tags, list(map(self._label, labels.tolist())), heads.tolist())
 
 
+def _stand_in(word: str) -> str | None:
+    """A common word of the same kind, for a rare one that the model misreads: it takes "rancher" for a comparative."""
+    if word.endswith("er") and parts_of_speech(word) == "n" and word not in frequent_words():
+        return "worker"
+    if word.endswith("ed") and word.islower() and not parts_of_speech(word):
+        verb = verb_lemma(word)
+        # Such a verb is made from a noun, as "dynamite" and "machine-gun" are, and takes an object.
+        if verb not in frequent_words() and (
+            parts_of_speech(verb) == "nv" or ("-" in verb and "v" in parts_of_speech(verb))
+        ):
+            return "attacked"
+    return None
+
+
 def _breaks(words: list[str]) -> list[bool | int | None]:
-    """The parser may cut a sentence again only where the rules could have missed an end. Elsewhere it is mostly wrong."""
+    """The parser may cut a sentence again only where the rules could have missed an end."""
     if len(words) > _RUN_ON:
         return [None] * len(words)
     return [True] + [

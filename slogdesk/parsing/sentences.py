@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from slogdesk.parsing.casing import FUNCTION_WORDS
+from slogdesk.parsing.inflection import word_set
 from slogdesk.records import Span
 
 # Longer runs are cut at a line break, a comma or a space. Hardly any real sentence is this long.
@@ -37,19 +38,19 @@ _DATELINE = re.compile(
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""[\s"'(]*(\w*)""")
 # A name or a number always follows these.
-_TITLES = frozenset(
-    """mr mrs ms messrs dr prof gen col lt maj capt cpt sgt cpl pvt adm cmdr cdr brig gov sen rep rev fr msgr pres
-    hon supt insp det st mt ft vs v e.g i.e cf ca approx fig figs eq eqs ref refs vol pp viz""".split()
+_TITLES = word_set(
+    """mr mrs ms messrs dr prof gen col lt maj capt cpt sgt cpl pvt adm cmdr cdr brig gov sen rep rev fr msgr pres hon
+    supt insp det st mt ft vs v e.g i.e cf ca approx fig figs eq eqs ref refs vol pp viz"""
 )
 # These may also end a sentence.
-_ABBREVIATIONS = frozenset(
+_ABBREVIATIONS = word_set(
     """inc corp co cos ltd plc bros jr sr no nos etc al dept univ ave blvd rd jan feb mar apr jun jul aug sep sept oct
     nov dec calif fla mass conn ill mich minn penn pa va ga tenn tex wash wis colo ariz okla ore md mo ky la ind ala
-    wt mol est""".split()
+    wt mol est"""
 )
-_OPENERS = frozenset(
+_OPENERS = word_set(
     """the a an it he she they we i this that these those there in but however his her their its our under after
-    according meanwhile when if while""".split()
+    according meanwhile when if while"""
 )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from slogdesk.parsing.inflection import word_set
 from slogdesk.patterns.fillers import described
 from slogdesk.patterns.repairs import verb_of_participle
 from slogdesk.patterns.tree import ADJECTIVE_TAGS, NOUN_TAGS, RELATIVE_TAGS, VERB_TAGS, Tree
@@ -9,9 +10,9 @@ from slogdesk.patterns.tree import ADJECTIVE_TAGS, NOUN_TAGS, RELATIVE_TAGS, VER
 # "managed to kill" and "began firing" say that it happened; "tried to kill" does not.
 _FACTUAL = frozenset(["manage", "begin", "start", "continue", "proceed", "keep", "go on", "admit"])
 # Their participles keep an object: "a group called Dawn".
-_TWO_OBJECTS = frozenset("call name dub give send offer award grant pay appoint elect consider title entitle".split())
-_INTRANSITIVE = frozenset(
-    "die arrive come go fall flee escape remain survive disappear return recover stay appear happen occur rise".split()
+_TWO_OBJECTS = word_set("call name dub give send offer award grant pay appoint elect consider title entitle")
+_INTRANSITIVE = word_set(
+    "die arrive come go fall flee escape remain survive disappear return recover stay appear happen occur rise"
 )
 _NOT_VERBS = frozenset(["aux", "auxpass", "amod", "compound", "part", "prep", "nmod"])
 

@@ -1,5 +1,8 @@
 """Enumerates every pattern that could extract each noun phrase. This is what a pattern means, everywhere."""
 
+from itertools import pairwise
+
+from slogdesk.parsing.inflection import word_set
 from slogdesk.patterns.clauses import Clause, find_clauses
 from slogdesk.patterns.fillers import fillers
 from slogdesk.patterns.names import fuse_names
@@ -15,32 +18,44 @@ Fillers = list[tuple[int, bool]]
 _RANK = {template.name: 4 * rank for rank, template in enumerate(TEMPLATES)}
 _BEFORE_THE_BARE_VERB = -6
 # These mean something else without their adjective, whereas whoever "was shot dead" also "was shot".
-_NEED_RESULT = frozenset("leave find make declare keep consider render set hold turn become remain prove seem".split())
+_NEED_RESULT = word_set("leave find make declare keep consider render set hold turn become remain prove seem")
 
 
 def analyse(parse: Parse) -> Analysis:
-    tree = Tree(parse)
-    fuse_names(tree)
-    repair(tree)
-    phrases = find_phrases(tree, parse)
-    finder = _Finder(tree, phrases)
-    for clause in find_clauses(tree):
-        finder.around_verb(clause)
-    for phrase in phrases:
-        if tree.children[phrase.head_token]:
-            finder.around_noun(phrase.head_token)
-    starts, ends, words = parse.starts, parse.ends, parse.words
-    occurrences = [
-        Occurrence(Pattern(template, lemmas), phrase, starts[trigger], ends[trigger], words[trigger].lower(), negated)
-        for phrase, _, trigger, template, lemmas, negated in sorted(finder.found)
-    ]
+    """Each sentence is analysed alone, so leaving one out changes nothing in the others."""
+    starts, ends = parse.starts, parse.ends
+    phrases: list[Phrase] = []
+    occurrences: list[Occurrence] = []
+    for sentence, (base, end) in enumerate(pairwise([*parse.sentence_starts, len(starts)])):
+        tree = Tree(parse, base, end)
+        fuse_names(tree)
+        repair(tree)
+        phrase_at = {}
+        for first, last, head, kind in find_phrases(tree):
+            phrase_at[head] = len(phrases)
+            first, last = base + first, base + last
+            phrases.append(
+                Phrase(starts[first], ends[last], first, last, base + head, tree.lemmas[head], sentence, kind)
+            )
+        finder = _Finder(tree, phrase_at)
+        for clause in find_clauses(tree):
+            finder.around_verb(clause)
+        for head in phrase_at:
+            if tree.children[head]:
+                finder.around_noun(head)
+        occurrences += [
+            Occurrence(
+                Pattern(name, words), phrase, starts[base + at], ends[base + at], tree.words[at].lower(), negated
+            )
+            for phrase, _, at, name, words, negated in sorted(finder.found)
+        ]
     return Analysis(parse, phrases, occurrences)
 
 
 class _Finder:
-    def __init__(self, tree: Tree, phrases: list[Phrase]) -> None:
-        self.tree = tree
-        self.phrase_at = {phrase.head_token: number for number, phrase in enumerate(phrases)}
+    def __init__(self, tree: Tree, phrase_at: dict[int, int]) -> None:
+        self.tree, self.phrase_at = tree, phrase_at
+        # Phrase, rank, trigger, template, words, negated: sorted, these are in the order that AutoSlog wants.
         self.found: set[tuple[int, int, int, str, tuple[str, ...], bool]] = set()
 
     def add(
@@ -144,6 +159,8 @@ class _Finder:
         tree = self.tree
         for token in tokens:
             preposition = tree.words[token].lower()
+            if tree.lemmas[token + 1] in ("of", "to") and not tree.children[token + 1]:  # "due to"
+                preposition += f" {tree.lemmas[token + 1]}"
             for child in tree.children[token]:
                 dep = tree.deps[child]
                 if dep == "pobj":

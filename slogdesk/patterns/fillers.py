@@ -1,11 +1,12 @@
 """Which phrases share a slot: conjuncts, appositives, the members of a group, and a relative pronoun's noun."""
 
+from slogdesk.parsing.inflection import word_set
 from slogdesk.patterns.tree import NOUN_TAGS, RELATIVE_TAGS, Tree
 
 # "a group of men" and "dozens of men" are men.
-_QUANTITIES = frozenset(
+_QUANTITIES = word_set(
     """all any band both bunch couple dozen each few group handful hundred kind lot majority many million most much
-    none number pair rest score series several some sort thousand total type""".split()
+    none number pair rest score series several some sort thousand total type"""
 )
 _EXAMPLES = frozenset(["include", "including", "like"])
 _NEGATIVES = frozenset(["no", "neither", "none", "nobody", "nothing", "not"])
@@ -28,7 +29,10 @@ def fillers(tree: Tree, noun: int, negated: bool = False) -> list[tuple[int, boo
         elif dep == "conj":
             # "no soldiers or civilians" denies both, and "no soldiers but two civilians" only the first.
             others.append(
-                (child, negated and not tree.has(child, "det", "nummod") or lemmas[tree.left_edge(child) - 1] == "nor")
+                (
+                    child,
+                    (negated and not tree.has(child, "det", "nummod")) or lemmas[tree.left_edge(child) - 1] == "nor",
+                )
             )
         elif dep == "appos":
             if tags[child] != "CD" or tree.has(child, "prep"):  # not an age

@@ -3,22 +3,22 @@
 import re
 
 from slogdesk.parsing.casing import FUNCTION_WORDS
-from slogdesk.parsing.inflection import parts_of_speech
+from slogdesk.parsing.inflection import parts_of_speech, word_set
 from slogdesk.parsing.lemmas import noun_lemma
 from slogdesk.patterns.tree import ADJECTIVE_TAGS, NAME_TAGS, NOUN_TAGS, VERB_TAGS, Tree
 
-DAYS = frozenset("today yesterday tomorrow tonight monday tuesday wednesday thursday friday saturday sunday".split())
-_DATES = DAYS | set("january february march april may june july august september october november december".split())
-_LEGAL_FORMS = frozenset("inc corp co cos ltd plc llc lp ag sa nv spa gmbh ab bv pty jr sr".split())
+DAYS = word_set("today yesterday tomorrow tonight monday tuesday wednesday thursday friday saturday sunday")
+_DATES = DAYS | word_set("january february march april may june july august september october november december")
+_LEGAL_FORMS = word_set("inc corp co cos ltd plc llc lp ag sa nv spa gmbh ab bv pty jr sr")
 _FIRM_ENDINGS = _LEGAL_FORMS | {"company", "corporation", "sons", "associates", "partners", "association"}
 # Names that go on after "of" or "for".
-_BODIES = frozenset(
+BODIES = word_set(
     """army association bank board bureau chamber church college commission committee council court department
     federation front house institute league ministry movement museum office organisation organization party republic
-    school society union university""".split()
+    school society union university"""
 )
-_NAME_PARTICLES = frozenset("& de del la las los da das do dos di du van von der den bin al el y".split())
-_MAGNITUDES = frozenset("hundred thousand million billion trillion mln bln mn bn".split())
+_NAME_PARTICLES = word_set("& de del la las los da das do dos di du van von der den bin al el y")
+_MAGNITUDES = word_set("hundred thousand million billion trillion mln bln mn bn")
 # H2, 8YSZ, ZnO and La0.8Sr0.2CoO3: names to a reader, and anything at all to the tagger.
 _CODE = re.compile(r"[^a-z]*[A-Z].*[A-Z\d]|\d.*[A-Z].*[A-Z]")
 _DERIVED = re.compile(r"-[a-z]+ed$")
@@ -46,7 +46,7 @@ def _is_name(tree: Tree, token: int) -> bool:
         return True
     if small in FUNCTION_WORDS or small == "i" or tag in ("DT", "IN", "UH", "MD"):
         return False
-    if token in tree.opens or tree.tags[token - 1] in ("``", ":", "''", "-LRB-"):
+    if token == 0 or tree.tags[token - 1] in ("``", ":", "''", "-LRB-"):
         # A capital says nothing here, unless the word has more of them or leads into a name.
         leads = tag in NOUN_TAGS and tree.tags[token + 1] in NAME_TAGS and tree.deps[token] == "compound"
         return leads or _CODE.match(word) is not None
@@ -105,7 +105,7 @@ def _continuation(tree: Tree, last: int) -> int | None:
         return (
             end if _bare(tree, end) in _FIRM_ENDINGS and _bare(tree, last) not in _FIRM_ENDINGS and not plural else None
         )
-    return end if tree.lemmas[last] in _BODIES else None
+    return end if tree.lemmas[last] in BODIES else None
 
 
 def _bare(tree: Tree, token: int) -> str:
@@ -119,7 +119,7 @@ def _fuse_amount(tree: Tree, first: int) -> int:
         unit = tree.after(unit)
     word = tree.words[unit]
     unknown = word.isalpha() and word not in FUNCTION_WORDS and not parts_of_speech(tree.lemmas[unit])
-    if tree.tags[first - 1] == "$" and first not in tree.opens:
+    if tree.tags[first - 1] == "$":
         first -= 1
     elif word.islower() and (unknown or tree.tags[unit] == "NNS"):
         last = unit

@@ -1,11 +1,12 @@
 """Finds the base noun phrases of a tree: everything that can be a filler."""
 
-from bisect import bisect_right
 from functools import lru_cache
 
-from slogdesk.parsing.inflection import parts_of_speech
+from slogdesk.parsing.inflection import parts_of_speech, word_set
 from slogdesk.patterns.tree import ADJECTIVE_TAGS, NAME_TAGS, NOUN_TAGS, RELATIVE_TAGS, VERB_TAGS, Tree
-from slogdesk.records import Parse, Phrase, PhraseKind
+from slogdesk.records import PhraseKind
+
+Extent = tuple[int, int, int, int]  # the first, last and head token, and the PhraseKind
 
 MODIFIERS = frozenset(["compound", "nmod", "amod"])
 _ARGUMENTS = frozenset(["nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos", "dative"])
@@ -33,11 +34,12 @@ _KINDS = {
     **dict.fromkeys(["CD", "$"], PhraseKind.NUMBER.value),
 }
 _WITHHELD = frozenset(["undisclosed", "unspecified"])
-_PREFIXES = frozenset("anti non pro pre post semi multi co ex re self mid".split())
+_PREFIXES = word_set("anti non pro pre post semi multi co ex re self mid")
 _NUMBER, _MODIFIER = PhraseKind.NUMBER.value, PhraseKind.MODIFIER.value
 
 
-def find_phrases(tree: Tree, parse: Parse) -> list[Phrase]:
+def find_phrases(tree: Tree) -> list[Extent]:
+    """In text order."""
     tags, deps, heads, words = tree.tags, tree.deps, tree.heads, tree.words
     phrases = []
     for head, dep in enumerate(deps):
@@ -57,10 +59,7 @@ def find_phrases(tree: Tree, parse: Parse) -> list[Phrase]:
             first = _with_earlier_modifiers(tree, first, head)
         if words[first][0].isdigit() and head in tree.names:
             kind |= _NUMBER
-        sentence = bisect_right(parse.sentence_starts, head) - 1
-        phrases.append(
-            Phrase(parse.starts[first], parse.ends[last], first, last, head, tree.lemmas[head], sentence, kind)
-        )
+        phrases.append((first, last, head, kind))
     phrases.sort()
     return phrases
 

@@ -2,14 +2,15 @@
 
 from functools import lru_cache
 
-from slogdesk.parsing.inflection import participle, parts_of_speech, past, verbs_of_action
+from slogdesk.parsing.inflection import frequent_words, participle, parts_of_speech, past, verbs_of_action, word_set
 from slogdesk.parsing.lemmas import verb_lemma
-from slogdesk.patterns.names import DAYS
+from slogdesk.patterns.names import BODIES, DAYS
 from slogdesk.patterns.templates import SURE_PARTICLES
-from slogdesk.patterns.tree import ADJECTIVE_TAGS, NOUN_TAGS, SUBJECTS, VERB_TAGS, Tree
+from slogdesk.patterns.tree import ADJECTIVE_TAGS, NAME_TAGS, NOUN_TAGS, SUBJECTS, VERB_TAGS, Tree
 
-_PERIODS = frozenset("morning afternoon evening night week weekend month year".split())
+_PERIODS = word_set("morning afternoon evening night week weekend month year")
 _NOMINAL = NOUN_TAGS | {"CD", "PRP"}
+_RESULTATIVE = word_set("leave find shoot set make declare")
 _STRAY = ("dep", "npadvmod", "appos", "ROOT", "nmod")
 
 
@@ -28,11 +29,14 @@ def repair(tree: Tree) -> None:
                 _past_form(tree, token)
             elif tree.heads[token] > token:
                 _noun_before_its_head(tree, token)
+            elif deps[token] == "appos" and tags[token - 1] == "-LRB-":
+                _acronym(tree, token)
         elif tag in ("VBD", "VBN"):
             _past_form(tree, token)
         elif tag in ADJECTIVE_TAGS:
-            if deps[token] != "amod" or tree.heads[token] < token or tags[token + 1] == "DT":
+            if lemma.endswith("ed") or deps[token] != "amod":
                 _past_form(tree, token)
+            if tree.heads[token] < token:
                 _small_clause(tree, token)
         elif lemma in ("include", "including") and deps[token] == "prep":
             _examples(tree, token)
@@ -58,7 +62,7 @@ def _time_is_no_argument(tree: Tree, token: int) -> None:
         c for c in tree.children[token] if c < token and tree.tags[c] in NOUN_TAGS and tree.lemmas[c] not in DAYS
     ]
     if dep == "compound" and head in tree.names:  # "on Monday Ana Ruiz"
-        before = tree.before(token)
+        before = token - 1
         lacks_object = tree.tags[before] == "IN" and not tree.has(before, "pobj")
         tree.attach(token, *((before, "pobj") if lacks_object else (head, "npadvmod")))
     elif swallowed and dep in (*SUBJECTS, "dobj", "pobj"):
@@ -73,22 +77,45 @@ def _time_is_no_argument(tree: Tree, token: int) -> None:
 def _noun_before_its_head(tree: Tree, noun: int) -> None:
     tags, dep, head = tree.tags, tree.deps[noun], tree.heads[noun]
     if tags[head] in NOUN_TAGS:
-        if tags[noun] == "NNS" and dep == "compound":
+        if dep == "nmod" and tags[noun + 1] == "CC":
+            _two_phrases(tree, noun, head)
+        elif dep == "compound" and tags[noun] == "NNS":
             _headline(tree, noun, tree.heads[head] if tree.deps[head] == "compound" else head)
-        elif dep in ("det", "punct", "nummod") and tags[noun] == "NNP":
+        elif (dep in ("det", "punct", "nummod") and tags[noun] == "NNP") or (dep == "npadvmod" and head == noun + 1):
             tree.deps[noun] = "compound"
-        elif (
-            dep == "nmod"
-            and tags[noun] == tags[head] == "NNP"
-            and tags[noun + 1] == "CC"
-            and tree.names.get(head, (head,))[0] == noun + 2
-        ):
-            tree.take_place(noun, head)  # two names, and not one with a modifier
-            tree.attach(head, noun, "conj")
     elif dep in SUBJECTS and tree.child(head, *SUBJECTS) != noun:
-        link = tree.before(tree.left_edge(noun))
+        link = tree.left_edge(noun) - 1
         if tags[link] == "CC" and tags[tree.heads[link]] in NOUN_TAGS:  # a second subject is a conjunct gone astray
             tree.attach(noun, tree.heads[link], "conj")
+    elif tree.lemmas[head] == "dead" and head == noun + 1 and tree.deps[head] == "dobj":  # "left a grocer dead"
+        verb = tree.heads[head]
+        _take_over(tree, noun, head)
+        tree.attach(head, verb, "oprd")
+
+
+def _acronym(tree: Tree, token: int) -> None:
+    """In "the army of liberation (ELN)", the brackets name the army."""
+    of = tree.heads[tree.heads[token]]
+    if tree.lemmas[of] == "of" and tree.lemmas[tree.heads[of]] in BODIES:
+        tree.attach(token, tree.heads[of], "appos")
+
+
+def _take_over(tree: Tree, noun: int, head: int) -> None:
+    """Put a noun in the place of its head, and give it what stands before it."""
+    tree.take_place(noun, head)
+    for child in [child for child in tree.children[head] if child < noun]:
+        tree.attach(child, noun, tree.deps[child])
+
+
+def _two_phrases(tree: Tree, first: int, head: int) -> None:
+    """ "oil and gas fields" is one phrase, but "two bridges and power lines" and "a bus and power lines" are two."""
+    tags = tree.tags
+    clash = tags[head] == "NNS" and tree.lemmas[tree.left_edge(head)] in ("a", "an")
+    if tags[first] == "NNS" or clash or (tags[first] in NAME_TAGS and tags[head] in NAME_TAGS):
+        _take_over(tree, first, head)
+        tree.attach(head, first, "conj")
+        for child in [child for child in tree.children[first] if first + 1 < child < head]:
+            tree.attach(child, head, "compound")
 
 
 def _headline(tree: Tree, plural: int, last: int) -> None:
@@ -125,12 +152,16 @@ def _past_form(tree: Tree, token: int) -> None:
     verb = tree.lemmas[token] if tags[token] in VERB_TAGS else verb_of_participle(word)
     if verb is None:
         return
-    if deps[token] in ("acomp", "attr") and tree.lemmas[head] == "be" and not tree.has(token, "det"):
+    if deps[token] in ("acomp", "attr") and tree.lemmas[head] in ("be", "get") and not tree.has(token, "det"):
         _make_passive(tree, token, head)
-    elif deps[token] == "conj" and tags[token] not in VERB_TAGS and tags[head] == "VBN" and deps[head] != "amod":
+    elif tags[token] not in VERB_TAGS and (
+        tree.has(token, "aux", "auxpass") or (deps[token] == "conj" and tags[head] == "VBN" and deps[head] != "amod")
+    ):
         tags[token] = "VBN"
     elif word == past(verb) and tags[token + 1] in ("DT", "PRP$") and _claim_neighbours(tree, token):
         tags[token] = "VBD"
+    elif deps[token] == "amod" and head > token:
+        _verb_as_adjective(tree, token)
     elif deps[token] == "acl":
         _object_relative(tree, token)
     elif tags[token] in VERB_TAGS:
@@ -149,7 +180,7 @@ def _make_passive(tree: Tree, token: int, be: int) -> None:
 
 def _claim_neighbours(tree: Tree, verb: int) -> bool:
     """Between a noun and a determiner, as in "men machine-gunned the car", a past form is an active verb."""
-    noun, target = tree.before(verb), tree.heads[verb + 1] if tree.after(verb) > 0 else verb
+    noun, target = verb - 1, tree.heads[verb + 1] if tree.after(verb) > 0 else verb
     if tree.tags[noun] not in _NOMINAL or target <= verb or tree.tags[target] not in NOUN_TAGS:
         return False
     if tree.lemmas[target] in _PERIODS or tree.lemmas[target] == "day" or tree.has(verb, "aux", "auxpass"):
@@ -164,6 +195,28 @@ def _claim_neighbours(tree: Tree, verb: int) -> bool:
     return False
 
 
+def _verb_as_adjective(tree: Tree, verb: int) -> None:
+    """There is a verb in "rebels looted shops" and in "entered the town and looted shops"."""
+    target, before = tree.heads[verb], verb - 1
+    word = tree.words[verb]
+    if word in frequent_words() or word != past(verb_lemma(word)) or tree.tags[target] != "NNS":
+        return
+    if tree.tags[before] == "NNS" and tree.deps[target] == "ROOT":
+        tree.attach(target, verb, "dobj")
+        for child in [child for child in tree.children[target] if child < before]:
+            tree.attach(child, before, tree.deps[child])
+        tree.attach(before, verb, "nsubj")
+    elif tree.lemmas[before] == "and" and tree.left_edge(target) == verb and tree.deps[before - 1] == "dobj":
+        first = tree.heads[before - 1]
+        if tree.tags[first] != "VBD" or not tree.has(before - 1, "det", "nummod", "poss"):
+            return
+        tree.attach(verb, first, "conj")
+        tree.attach(target, verb, "dobj")
+    else:
+        return
+    tree.tags[verb] = "VBD"
+
+
 def _reduced_relative(tree: Tree, verb: int) -> None:
     """In "the priest killed on Sunday was Spanish", the parser may take "killed" for the main verb."""
     subject = tree.child(verb, "nsubj")
@@ -173,7 +226,12 @@ def _reduced_relative(tree: Tree, verb: int) -> None:
         return
     for main in (tree.heads[verb], *tree.children[verb]):
         finite = main > verb and (tree.tags[main] in ("VBD", "VBZ", "VBP") or tree.has(main, "auxpass"))
-        if finite and not tree.has(main, *SUBJECTS, "expl", "aux") and "," not in tree.words[verb:main]:
+        if (
+            finite
+            and tree.child(main, *SUBJECTS, "expl") in (None, verb)
+            and not tree.has(main, "aux")
+            and "," not in tree.words[verb:main]
+        ):
             tree.attach(verb, main, "dep")
             tree.attach(subject, main, "nsubj")
             tree.attach(verb, subject, "acl")
@@ -207,14 +265,18 @@ def _small_clause(tree: Tree, adjective: int) -> None:
         if subject is not None and tree.tags[head] in VERB_TAGS:
             tree.attach(subject, head, "dobj")
             tree.deps[adjective] = "oprd"
-    elif dep in ("amod", "acl") and head == adjective - 1 and tree.deps[head] == "dobj":
-        if tree.lemmas[tree.heads[head]] in ("leave", "find", "shoot", "set", "make", "declare"):
-            tree.attach(adjective, tree.heads[head], "oprd")
+    elif (
+        dep in ("amod", "acl")
+        and head == adjective - 1
+        and tree.deps[head] == "dobj"
+        and tree.lemmas[tree.heads[head]] in _RESULTATIVE
+    ):
+        tree.attach(adjective, tree.heads[head], "oprd")
 
 
 def _particle(tree: Tree, token: int) -> None:
     """ "blew up the bridge" always has a particle and an object, and "fired on the crowd" a preposition."""
-    verb = tree.before(token)
+    verb = token - 1
     if tree.tags[verb] not in VERB_TAGS or tree.lemmas[verb] == "be":
         return
     if tree.lemmas[token] not in SURE_PARTICLES:

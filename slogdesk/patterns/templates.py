@@ -3,10 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from slogdesk.parsing.inflection import word_set
 from slogdesk.records import Pattern
 
 # Raise it with any change to what is enumerated: stored occurrences of another version are made again.
-TEMPLATE_VERSION = 2
+TEMPLATE_VERSION = 3
 
 
 class Slot(StrEnum):
@@ -71,14 +72,11 @@ TEMPLATES: tuple[Template, ...] = (
 TEMPLATE_BY_NAME = {template.name: template for template in TEMPLATES}
 
 # Straight after a verb these are read as its particle, and the other particles as a preposition before an object.
-SURE_PARTICLES = frozenset("apart aside away back down off out over up".split())
-PARTICLES = SURE_PARTICLES | set("about across ahead along around by forth forward in on through together".split())
+SURE_PARTICLES = word_set("apart aside away back down off out over up")
+PARTICLES = SURE_PARTICLES | word_set("about across ahead along around by forth forward in on through together")
 # Verbs that say little without their object.
-LIGHT_VERBS = frozenset(
-    [
-        "carry out",
-        *"become cause claim commit conduct do get give have launch make perform stage suffer sustain take".split(),
-    ]
+LIGHT_VERBS = {"carry out"} | word_set(
+    "become cause claim commit conduct do get give have launch make perform stage suffer sustain take"
 )
 
 

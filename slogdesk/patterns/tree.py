@@ -1,4 +1,4 @@
-"""A parse as a tree that can be walked downwards and repaired."""
+"""A sentence as a tree that can be walked downwards and repaired."""
 
 from bisect import insort
 
@@ -13,21 +13,19 @@ SUBJECTS = ("nsubj", "nsubjpass")
 
 
 class Tree:
-    """Changes are made to its own copy of the parse's labels, and always leave a tree."""
+    """One sentence, its tokens counted from 0. Changes are made to a copy of the labels, and always leave a tree."""
 
-    __slots__ = ("children", "deps", "heads", "lemmas", "names", "opens", "tags", "words")
+    __slots__ = ("children", "deps", "heads", "lemmas", "names", "tags", "words")
 
-    def __init__(self, parse: Parse) -> None:
-        self.lemmas, self.tags, self.deps, self.heads = parse.lemmas[:], parse.tags[:], parse.deps[:], parse.heads[:]
-        self.children: list[list[int]] = [[] for _ in parse.heads]
-        for token, head in enumerate(parse.heads):
+    def __init__(self, parse: Parse, first: int, end: int) -> None:
+        self.heads = [head - first for head in parse.heads[first:end]]
+        self.children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
             if token != head:
                 self.children[head].append(token)
         # One blank token at the end is also token -1, so looking at a neighbour needs no test of bounds.
-        self.words = [*parse.words, ""]
-        for labels in (self.lemmas, self.tags, self.deps):
-            labels.append("")
-        self.opens = frozenset([*parse.sentence_starts, len(parse.heads)])
+        self.words, self.lemmas = [*parse.words[first:end], ""], [*parse.lemmas[first:end], ""]
+        self.tags, self.deps = [*parse.tags[first:end], ""], [*parse.deps[first:end], ""]
         # The first and last token of each name or amount that was made one unit, by its head.
         self.names: dict[int, tuple[int, int]] = {}
 
@@ -40,13 +38,9 @@ class Tree:
     def has(self, token: int, *deps: str) -> bool:
         return self.child(token, *deps) is not None
 
-    def before(self, token: int, distance: int = 1) -> int:
-        """The token so far back in the same sentence, or the blank one."""
-        return token - distance if token >= 0 and self.opens.isdisjoint(range(token - distance + 1, token + 1)) else -1
-
     def after(self, token: int) -> int:
-        """The next token of the same sentence, or the blank one."""
-        return -1 if token < 0 or token + 1 in self.opens else token + 1
+        """The next token. After the last comes the blank one, again and again."""
+        return token + 1 if 0 <= token < len(self.heads) - 1 else -1
 
     def left_edge(self, token: int) -> int:
         while (children := self.children[token]) and children[0] < token:

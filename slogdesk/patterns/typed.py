@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from slogdesk.errors import UserError
 from slogdesk.parsing.casing import FUNCTION_WORDS
-from slogdesk.parsing.inflection import participle, parts_of_speech, past
+from slogdesk.parsing.inflection import participle, parts_of_speech, past, word_set
 from slogdesk.parsing.lemmas import noun_lemma, verb_lemma
 from slogdesk.patterns.templates import PARTICLES, SURE_PARTICLES, TEMPLATES, Slot
 from slogdesk.records import Pattern
@@ -18,12 +18,12 @@ _NO_ROLE = frozenset(["", "x", "np", *Slot])
 _ARTICLES = frozenset(["a", "an", "the"])
 _BE = frozenset(["am", "is", "are", "was", "were", "be", "been", "being"])
 _HAVE = frozenset(["has", "have", "had", "having"])
-_HELPERS = frozenset("will would shall should can could may might must do does did".split())
-_PREPOSITIONS = PARTICLES | set(
+_HELPERS = word_set("will would shall should can could may might must do does did")
+_PREPOSITIONS = PARTICLES | word_set(
     """above according after against alongside amid among amongst as at because before behind below beneath beside
     besides between beyond concerning despite due during except following for from including inside instead into like
     near next of onto outside past per prior regarding since than throughout till to toward towards under underneath
-    unlike until upon versus via with within without""".split()
+    unlike until upon versus via with within without"""
 )
 _FORMS = (
     "<victim> was murdered, <perpetrator> bombed, <perpetrator> threatened to murder, <weapon> caused damage, "

@@ -4,13 +4,13 @@ from slogdesk.parsing.inflection import action_nouns, gerund, verbs_of_action
 from slogdesk.records import Pattern
 
 # Each is a template, and the preposition that it takes if it has one.
-_UNDERGOER = [
+_UNDERGOER: list[tuple[str, ...]] = [
     ("subject passive-verb",),
     ("active-verb object",),
     ("gerund object",),
     ("infinitive object",),
 ]
-_DOER = [("subject active-verb",), ("passive-verb preposition", "by")]
+_DOER: list[tuple[str, ...]] = [("subject active-verb",), ("passive-verb preposition", "by")]
 _OBLIQUE = ["active-verb preposition", "passive-verb preposition", "infinitive preposition"]
 
 
