@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
 
 from slogdesk.errors import UserError
+from slogdesk.extraction.weighted.model import WeightedModel
 from slogdesk.patterns.templates import TEMPLATE_BY_NAME, TEMPLATE_VERSION
 from slogdesk.patterns.wording import frame, show
 from slogdesk.records import ConceptNode, Learner, Method, Pattern, Verdict
@@ -143,9 +144,13 @@ class Dictionary(_Part):
     """Semantic classes beyond the built-in ones."""
     classifier: Classifier | None
     """Null if the dictionary only extracts, or is of the weighted method."""
+    weighted: WeightedModel | None = None
+    """The named weights of the weighted method, which then does all the work: `nodes` is only a record."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
+        if (self.method is Method.WEIGHTED) != (self.weighted is not None):
+            raise ValueError(f'"weighted" does not go with the method "{self.method}"')
         for signature in self.classifier.signatures if self.classifier else ():
             if signature.node >= len(self.nodes):
                 raise ValueError(f"the signature {signature.word!r} names node {signature.node}, which is not there")

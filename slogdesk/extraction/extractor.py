@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from slogdesk.extraction.lexicon import Lexicon, meets
 from slogdesk.extraction.triples import Triple, filler_class
+from slogdesk.extraction.weighted.applying import Weigher
 from slogdesk.parsing.parser import load_parser
 from slogdesk.patterns.enumeration import analyse
 from slogdesk.patterns.screening import Screen
@@ -15,6 +16,7 @@ from slogdesk.scoring.ranking import text_score
 
 if TYPE_CHECKING:
     from slogdesk.extraction.dictionary import Dictionary
+    from slogdesk.extraction.weighted.model import WeightedModel
 
 
 class Parsed(NamedTuple):
@@ -119,8 +121,22 @@ def _filler(analysis: Analysis, occurrence: Occurrence) -> tuple[str, str, int]:
     return analysis.parse.words[phrase.head_token].lower(), phrase.lemma, phrase.kind
 
 
+class WeightedExtractor:
+    keep = None
+
+    def __init__(self, model: "WeightedModel") -> None:
+        self._weigher = Weigher(model)
+
+    def results(self, texts: Sequence[Parsed]) -> list[Result]:
+        weighed = self._weigher.weigh([(text.content, text.analysis) for text in texts])
+        return [
+            Result(text.name, relevant, score, [], extractions)
+            for text, (relevant, score, extractions) in zip(texts, weighed, strict=True)
+        ]
+
+
 def extractor_for(dictionary: "Dictionary") -> Extractor:
-    return PatternExtractor(dictionary)
+    return WeightedExtractor(dictionary.weighted) if dictionary.weighted else PatternExtractor(dictionary)
 
 
 def apply_batch(batch: Sequence[tuple[str, str]], extractor: Extractor, model: str) -> list[Result]:

@@ -17,15 +17,17 @@ from slogdesk.extraction.dictionary import (
     in_order,
 )
 from slogdesk.formats.atomic import atomic_text
+from slogdesk.learning.fillers import lexicon_of
 from slogdesk.parsing.model import model_stamp
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
-from slogdesk.records import Method, Split
+from slogdesk.records import Method, Split, Verdict
 from slogdesk.scoring.grid import GRID, Point, Thresholds, require_share
 from slogdesk.scoring.ranking import signature_weights
 from slogdesk.workflows.evaluation.evaluator import Evaluator, Scores, parse_judged
 from slogdesk.workflows.evaluation.signatures import signature_table
+from slogdesk.workflows.weighted import train_weighted
 
 DIGITS = 4
 
@@ -68,6 +70,8 @@ def build_dictionary(
     if method is Method.WEIGHTED and event is not None:
         raise UserError("The weighted method detects relevance, not one event type. Use the patterns method for that.")
     parse_judged(project, [Split.TRAIN], progress=progress)
+    if method is Method.WEIGHTED:
+        return _weighted_dictionary(project, precision, progress)
     return pattern_dictionary(Evaluator(project, event=event, augmented=augmented, progress=progress), precision)
 
 
@@ -86,6 +90,34 @@ def pattern_dictionary(evaluator: Evaluator, precision: float | None = None) -> 
         measured = _measured(grid.at(thresholds), grid.relevant + grid.irrelevant, scores.folds)
     update = {"classifier": _classifier(evaluator, thresholds), "scores": measured}
     return Export(dictionary.model_copy(update=update), [*messages, why])
+
+
+def _weighted_dictionary(project: Project, precision: float | None, progress: Progress) -> Export:
+    trained = train_weighted(project, progress=progress)
+    model, messages = trained.model, list(trained.notes)
+    if precision is not None:
+        model, message = trained.at_precision(precision)
+        messages.append(message)
+    measured = None
+    if model.relevance:
+        judged = [
+            (text.relevant, weighed.score or 0.0) for text, weighed in trained.held_out if text.relevant is not None
+        ]
+        flagged = [relevant for relevant, score in judged if score >= model.relevance.threshold]
+        point = Point(sum(flagged), len(flagged) - sum(flagged), sum(relevant for relevant, _ in judged))
+        measured = _measured(point, len(judged), None)
+        messages.append(f"Out of fold, relevance has {point.describe()}.")
+    accepted = [node for node in project.concept_nodes().values() if node.verdict is Verdict.ACCEPTED]
+    word_lists = lexicon_of(project.corpus(), project.knowledge()).word_lists
+    dictionary = describe(accepted, word_lists, project.model, model_stamp(project.model))
+    update = {
+        "method": Method.WEIGHTED,
+        "roles": tuple(sorted(model.roles)),
+        "events": tuple(sorted({event for role in model.roles.values() for event in role.events if event})),
+        "scores": measured,
+        "weighted": model,
+    }
+    return Export(dictionary.model_copy(update=update), messages)
 
 
 def pick_thresholds(scores: Scores, precision: float | None) -> tuple[Thresholds, str]:

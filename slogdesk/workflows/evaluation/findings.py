@@ -9,7 +9,7 @@ from slogdesk.errors import UserError
 from slogdesk.progress import Progress, silent
 from slogdesk.scoring.extractions import ExtractionScores, Match
 from slogdesk.scoring.grid import Grid, Point, Thresholds
-from slogdesk.workflows.evaluation import baselines, comparisons, tables
+from slogdesk.workflows.evaluation import baselines, comparisons, tables, weighted
 from slogdesk.workflows.evaluation.comparisons import Comparison
 from slogdesk.workflows.evaluation.curve import LearningCurve, learning_curve
 from slogdesk.workflows.evaluation.design import ALL_TESTS
@@ -27,6 +27,7 @@ def comparison_named(evaluator: Evaluator, name: str, progress: Progress = silen
     built_in = {
         "keywords": lambda: baselines.keyword_baseline(evaluator, progress),
         "tfidf": lambda: baselines.tfidf_baseline(evaluator, progress),
+        "weighted": lambda: weighted.weighted_comparison(evaluator, progress),
         "augmented": lambda: comparisons.other_signatures(evaluator, True, progress),
         "plain": lambda: comparisons.other_signatures(evaluator, False, progress),
     }
@@ -76,6 +77,13 @@ class Findings:
         return extraction_scores(self.evaluator, self.match, self.extracted_from)
 
     @cached_property
+    def weighted_extraction(self) -> ExtractionScores | None:
+        """Training takes a while, so this is there only if the weighted method is among the comparisons."""
+        if all(other.name != weighted.NAME for other in self.comparisons):
+            return None
+        return weighted.weighted_extraction_scores(self.evaluator, self.match, self.extracted_from, self._progress)
+
+    @cached_property
     def signatures(self) -> list[SignatureRow]:
         return signature_table(self.evaluator)
 
@@ -94,6 +102,9 @@ class Findings:
         found["settings"] = tables.settings_table(scores)._replace(**{} if scores.accepted else {"rows": []})
         title = f"Extraction by {self.match} match, scored on {tables.scored_on(self.extracted_from)}"
         found["extraction"] = tables.roles_table(self.extraction)._replace(title=title)
+        if self.weighted_extraction:
+            title = f"{title}, with the weighted method"
+            found["weighted-extraction"] = tables.roles_table(self.weighted_extraction)._replace(title=title)
         found["web-patterns"] = tables.web_rows_table(web_table(self.evaluator, self.match, self.extracted_from))
         return {name: table for name, table in found.items() if table.rows}
 
@@ -131,7 +142,8 @@ class Findings:
             "settings": settings if self.test_set is None else [],
             "cross_validation": validated and {"folds": scores.folds, **self._grid(validated), "settings": settings},
             "test_sets": {name: self._grid(each) for name, each in scores.test_sets.items()},
-            "extraction": self._extraction(),
+            "extraction": self._extraction(self.extraction),
+            **({"weighted_extraction": self._extraction(self.weighted_extraction)} if self.weighted_extraction else {}),
             "comparisons": [
                 {"name": other.name, "note": other.note, "points": [*map(_point, other.points(self.test_set))]}
                 for other in self.comparisons
@@ -150,15 +162,15 @@ class Findings:
             "points": [_point(point) for point in grid.points()],
         }
 
-    def _extraction(self) -> dict[str, Any] | None:
-        if self.extraction.problem:
+    def _extraction(self, scores: ExtractionScores) -> dict[str, Any] | None:
+        if scores.problem:
             return None
         roles = {
             role: {"precision": score.precision, "recall": score.recall, "f": score.f, **score._asdict()}
-            for role, score in self.extraction.roles.items()
+            for role, score in scores.roles.items()
         }
-        source = {"scored_on": tables.scored_on(self.extracted_from), "texts": self.extraction.texts}
-        return {**source, "match": self.match, "roles": roles, "macro_f": self.extraction.macro_f}
+        source = {"scored_on": tables.scored_on(self.extracted_from), "texts": scores.texts}
+        return {**source, "match": self.match, "roles": roles, "macro_f": scores.macro_f}
 
 
 def _point(point: Point) -> dict[str, Any]:
