@@ -1,0 +1,1 @@
+"""The weighted method as it is applied: named features, their weights, and the extractions they lead to."""

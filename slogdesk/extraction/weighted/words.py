@@ -1,0 +1,55 @@
+"""What is known of a word before any training: its shape and its kinds."""
+
+import gzip
+import re
+from functools import cache, lru_cache
+
+from slogdesk.paths import resource
+
+_RUNS = re.compile(r"(.)\1+")
+_PARTS = re.compile(r"[^\W\d_]{2,}")
+_REMEMBERED = 1 << 16
+
+
+@cache
+def _wordnet() -> tuple[dict[tuple[str, str], str], dict[str, str]]:
+    """The narrowest kind of each (word, "n" or "v"), and the parent of each kind."""
+    narrowest, parents = {}, {}
+    for line in gzip.decompress(resource("word-kinds.tsv.gz").read_bytes()).decode().splitlines():
+        kind, parents[kind], *words = line.split("\t")
+        part = kind.rpartition(".")[2][0]
+        for word in words:
+            narrowest[word, part] = kind
+    return narrowest, parents
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def kinds(lemma: str, part: str) -> tuple[str, ...]:
+    """The WordNet hypernyms of a noun ("n") or a verb ("v"), narrowest first."""
+    narrowest, parents = _wordnet()
+    chain: list[str] = []
+    kind = narrowest.get((lemma, part))
+    while kind and kind not in chain:
+        chain.append(kind)
+        kind = parents.get(kind)
+    # Every noun is an entity, and nearly every one is physical or abstract.
+    return tuple(chain[:-3] if part == "n" else chain)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def shape(word: str) -> str:
+    """ "Xx" for Acme, "X-d" for M-16, "XxdXd" for Fe2O3."""
+    classes = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word[:40])
+    return _RUNS.sub(r"\1", "".join(classes))[:7]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def spelling(word: str) -> tuple[str, ...]:
+    """Features that carry over to words never seen."""
+    lower = word.lower()
+    features = [f"shape: {shape(word)}"]
+    if len(word) > 4:
+        features += [f"starts: {lower[:3]}", f"ends: {lower[-3:]}"]
+    if not word.isalpha():
+        features += [f"part: {part}" for part in _PARTS.findall(lower[:40])]
+    return tuple(features)

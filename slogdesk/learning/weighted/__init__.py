@@ -1,0 +1,1 @@
+"""Training the weighted method, and what it tells the person who is tagging."""

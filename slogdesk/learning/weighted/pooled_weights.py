@@ -1,0 +1,74 @@
+"""The second weights, which turn pooled evidence into a calibrated confidence."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from slogdesk.corpus import UNJUDGED, Floats
+from slogdesk.extraction.weighted.evidence import Candidates, Evidence
+from slogdesk.extraction.weighted.model import Weights
+from slogdesk.learning.weighted.fitting import DIGITS, K, fit_dense
+from slogdesk.learning.weighted.lessons import Lessons
+
+# Where the weights start. They name no word and no role, and a project's own tags soon outweigh them.
+_FILLER_PRIOR = {
+    "always": 1.0,
+    "its best mention": 0.2,
+    "its mentions together": 0.2,
+    "the same head word": 0.4,
+    "it is a short form": -0.5,
+    "the text is relevant": 0.8,
+    "a conjoined phrase": 0.4,
+    "it trails a rival": -0.2,
+    "another role fits it better": -0.2,
+}
+_TEXT_PRIOR = {"its words and patterns": 1.0}
+
+
+class Pooled(NamedTuple):
+    weights: list[Weights]  # one for each role, or one for relevance
+    odds: Floats  # out of fold
+
+
+def fit_relevance(lessons: Lessons, evidence: Evidence) -> Pooled:
+    matrix, prior = _arrays(evidence, _TEXT_PRIOR)
+
+    def fit(without_fold: int | None) -> Floats:
+        rows = (lessons.relevant != UNJUDGED) & (lessons.folds != without_fold)
+        return fit_dense(matrix[rows], lessons.relevant[rows], np.ones(rows.sum()), prior, K.get("tf", 10))
+
+    odds = np.zeros(len(matrix))
+    for fold in np.unique(lessons.folds).tolist():
+        odds[lessons.folds == fold] = matrix[lessons.folds == fold] @ fit(fold)
+    return Pooled([_named(evidence, fit(None))], odds)
+
+
+def fit_confidence(lessons: Lessons, candidates: Candidates) -> Pooled:
+    """Fit all roles together, then let each role move away from that as far as its own tags warrant."""
+    matrix, prior = _arrays(candidates.evidence, K.get("prior", _FILLER_PRIOR))
+    layout = lessons.batch.layout
+    texts, right = layout.text[candidates.mention], lessons.right[candidates.mention, candidates.role]
+    # A thing mentioned ten times is still one decision.
+    weights = 1 / np.bincount(layout.entity)[layout.entity[candidates.mention]]
+    folds = lessons.folds[texts]
+
+    def fit(without_fold: int | None) -> Floats:
+        rows = lessons.done[texts] & (folds != without_fold)
+        shared = fit_dense(matrix[rows], right[rows], weights[rows], prior, K.get("f1", 5))
+        parts = (rows & (candidates.role == role) for role in range(len(lessons.roles)))
+        fits = [fit_dense(matrix[part], right[part], weights[part], shared, K.get("f2", 30)) for part in parts]
+        return np.array(fits).reshape(-1, len(prior))
+
+    odds = np.zeros(len(matrix))
+    for fold in np.unique(folds).tolist():
+        odds[folds == fold] = (matrix[folds == fold] * fit(fold)[candidates.role[folds == fold]]).sum(axis=1)
+    return Pooled([_named(candidates.evidence, fitted) for fitted in fit(None)], odds)
+
+
+def _arrays(evidence: Evidence, prior: Mapping[str, float]) -> tuple[Floats, Floats]:
+    return np.column_stack(list(evidence.values())), np.array([prior.get(name, 0.0) for name in evidence])
+
+
+def _named(evidence: Evidence, weights: Floats) -> Weights:
+    return {name: round(weight, DIGITS) for name, weight in zip(evidence, weights.tolist(), strict=True)}
