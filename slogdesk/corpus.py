@@ -76,6 +76,12 @@ class Index:
         return np.repeat(np.arange(len(self.text_ids), dtype=np.int32), np.diff(self.first_phrase))
 
     @cached_property
+    def phrase_sentence(self) -> Ints:
+        """Each phrase's sentence, numbered across the corpus."""
+        position = self.phrase_text.astype(np.int64) << 32 | self.phrases.sentence
+        return np.cumsum(np.diff(position, prepend=-1) != 0) - 1
+
+    @cached_property
     def occurrence_text(self) -> Ints:
         """The row of each occurrence's text."""
         return self.phrase_text[self.occurrences.phrase]

@@ -1,5 +1,6 @@
 """`slogdesk patterns`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,10 @@ def command(
     add: Annotated[
         str | None, typer.Option(metavar="PATTERN", help='Accept a typed pattern, such as "<victim> was found dead".')
     ] = None,
+    load: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Accept the nodes of a dictionary, or of a file of typed patterns."),
+    ] = None,
     event: Annotated[str | None, typer.Option(help="The event type of the typed pattern.")] = None,
 ) -> None:
     """List the concept nodes in review order, or add a typed one."""
@@ -25,7 +30,14 @@ def command(
 
     if event is not None and add is None:
         raise UserError("--event goes with --add.")
+    if load is not None and add is not None:
+        raise UserError("Give either --add or --load.")
     with Project.open(path) as project:
+        if load is not None:
+            from slogdesk.workflows.load_dictionary import load_into_project
+
+            say(load_into_project(project, load))
+            return
         added = None
         if add is not None:
             pattern, role = read_pattern(add)

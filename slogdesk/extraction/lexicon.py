@@ -9,6 +9,9 @@ from slogdesk.records import PhraseKind
 
 NAME_CLASS = "NAME"
 NUMBER_CLASS = "NUMBER"
+PARTICIPLE_CLASS = "PARTICIPLE"
+# Words that WordNet lacks, but that are common in the training texts and are no role's: they are not unknown.
+UNTAGGED_CLASS = "other words"
 _NONE: frozenset[str] = frozenset()
 
 
@@ -25,12 +28,21 @@ def wordnet_lists() -> Mapping[str, list[str]]:
 
 
 def built_in_classes() -> list[str]:
-    return sorted({*wordnet_lists(), NAME_CLASS, NUMBER_CLASS})
+    return sorted({*wordnet_lists(), NAME_CLASS, NUMBER_CLASS, PARTICIPLE_CLASS})
 
 
 @cache
 def _wordnet_classes() -> Mapping[str, frozenset[str]]:
     return _by_word(wordnet_lists())
+
+
+def general_classes(word: str) -> frozenset[str]:
+    """The built-in classes of a word. A compound is what its last part is: a "car-bomb" is a bomb."""
+    wordnet = _wordnet_classes()
+    _, hyphen, last = word.rpartition("-")
+    if word in wordnet or not hyphen:
+        return wordnet.get(word, _NONE)
+    return wordnet.get(last, frozenset([PARTICIPLE_CLASS]) if last.endswith(("ed", "ing")) else _NONE)
 
 
 def _by_word(lists: Mapping[str, Iterable[str]]) -> dict[str, frozenset[str]]:
@@ -60,9 +72,8 @@ class Lexicon:
         """
         if kind & PhraseKind.PRONOUN.value:
             return _NONE
-        wordnet, listed = _wordnet_classes(), self._listed
-        classes = wordnet.get(lemma) or wordnet.get(head, _NONE)
-        classes = classes | listed.get(lemma, _NONE) | listed.get(head, _NONE)
+        classes = general_classes(lemma) or general_classes(head)
+        classes = classes | self._listed.get(lemma, _NONE) | self._listed.get(head, _NONE)
         if kind & PhraseKind.NUMBER.value:
             classes |= {NUMBER_CLASS}
         # Many surnames are also nouns, so a name may be more than its last word suggests.

@@ -1,7 +1,7 @@
 """What the training tags say of concept nodes: whether to accept each, and with which constraint.
 
 Most nodes fire only a few times, so each one's precision is estimated per kind of filler, starting from what is
-usual for its role. A role's bar is the estimate that gives the best F when each filler is left out of its own.
+usual for its role and its trigger. A role's bar is the estimate that gives the best F when each filler is left out of its own.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,15 +12,16 @@ import numpy as np
 
 from slogdesk.corpus import Corpus, Floats, Ints, Mask
 from slogdesk.extraction.lexicon import Lexicon, tagged_class
-from slogdesk.learning.fillers import class_sets
+from slogdesk.learning.fillers import Semantics, class_sets
 from slogdesk.learning.firings import Fills, fills_of, role_numbers
+from slogdesk.learning.triggers import trigger_counts
 from slogdesk.records import ConceptNode
 
 # How many fillers' worth of trust goes to the role's usual precision, for one kind of filler and for a whole node.
-KIND_PRIOR = 6.0
+KIND_PRIOR = 14.0
 NODE_PRIOR = 1.0
-# A node exists because it was right once, so that one time is weak evidence.
-LESSON_DISCOUNT = 0.7
+# How strongly a node's precision follows the share of its trigger's sentences that hold a tag.
+TRIGGER_POWER = 2.5
 # With fewer tagged things than this, a role's tags cannot show where its bar lies or that a constraint helps.
 MIN_TAGGED = 12
 USUAL_BAR = 0.25
@@ -67,28 +68,36 @@ def constraint_for(role: str, role_classes: Mapping[str, tuple[str, ...]], loose
     return tuple(sorted({tagged_class(role), *(role_classes[role] if loosest == Kind.ROLE_CLASS else ())}))
 
 
-def advise(
-    corpus: Corpus,
-    lexicon: Lexicon,
-    role_classes: Mapping[str, tuple[str, ...]],
-    nodes: Sequence[ConceptNode],
-    taught: Mask,
-) -> Advice:
+def advise(corpus: Corpus, semantics: Semantics, nodes: Sequence[ConceptNode], taught: Mask) -> Advice:
     """`taught` marks the nodes that these tags proposed. They alone set what is usual, and the bars."""
+    lexicon, lexicon_without_one, role_classes = semantics
     roles = role_numbers(corpus, [node.role or node.suggested_role for node in nodes])
     fills = fills_of(corpus, nodes)
-    kinds = filler_kinds(corpus, lexicon, role_classes, fills.phrase, fills.role)
+    kinds = np.empty(len(fills.node), dtype=np.intp)
+    for part, its_lexicon in ((fills.right, lexicon_without_one), (~fills.right, lexicon)):
+        kinds[part] = filler_kinds(corpus, its_lexicon, role_classes, fills.phrase[part], fills.role[part])
     cells, shape = fills.node * len(Kind) + kinds, (len(nodes), len(Kind))
-    seen = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
-    right = np.bincount(cells, fills.right, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+    seen, right = (
+        np.bincount(cells, weights, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+        for weights in (None, fills.right)
+    )
 
     # The last row of each per-role table serves the nodes with no role.
-    own_right, own_seen = _discounted(right, seen, taught)
+    own_right, own_seen = _without_lesson(right, seen, taught)
     role_right, role_seen = (_by_role(part[taught], roles[taught], len(corpus.roles)) for part in (own_right, own_seen))
     overall = (role_right.sum(axis=1, keepdims=True) + 0.5) / (role_seen.sum(axis=1, keepdims=True) + 1)
     usual = ((role_right + 2 * overall) / (role_seen + 2))[roles]
     mix = ((role_seen + 1) / (role_seen + 1).sum(axis=1, keepdims=True))[roles]
-    estimates = _estimates(own_right, own_seen, usual)
+
+    triggers, lessons = trigger_counts(corpus, nodes), taught.astype(int)
+    lift = triggers.lift(np.arange(len(nodes)), lessons, lessons)[:, None] ** TRIGGER_POWER
+    lifted_seen = _by_role((own_seen * lift)[taught], roles[taught], len(corpus.roles))
+    usual_lift = ((lifted_seen.sum(axis=1) + 1) / (role_seen.sum(axis=1) + 1))[roles, None]
+    estimates = _estimates(own_right, own_seen, _lifted(usual, lift / usual_lift))
+
+    lessons = lessons[fills.node]
+    lift = triggers.lift(fills.node, lessons + 1, lessons + triggers.in_tagged_sentence[fills.phrase])[:, None]
+    usual = _lifted(usual[fills.node], lift**TRIGGER_POWER / usual_lift[fills.node])
     bars = _bars(fills, _left_out(fills, kinds, right, seen, usual, taught))[roles]
 
     # What each constraint would gain, from the tightest to none at all.
@@ -110,16 +119,21 @@ def _by_role(counts: Floats, roles: Ints, role_count: int) -> Floats:
     return totals
 
 
-def _discounted(right: Floats, seen: Floats, taught: Mask) -> tuple[Floats, Floats]:
-    discount = LESSON_DISCOUNT * taught[:, None] * right / np.maximum(right.sum(axis=1, keepdims=True), 1)
+def _without_lesson(right: Floats, seen: Floats, taught: Mask) -> tuple[Floats, Floats]:
+    """A node exists because it was right once, so that one time is no evidence."""
+    discount = taught[:, None] * right / np.maximum(right.sum(axis=1, keepdims=True), 1)
     return right - discount, seen - discount
 
 
 def _estimates(right: Floats, seen: Floats, usual: Floats) -> Floats:
     expected = (seen * usual).sum(axis=1, keepdims=True)
     lift = (right.sum(axis=1, keepdims=True) + NODE_PRIOR) / (expected + NODE_PRIOR)
-    prior = usual * lift / (usual * lift + 1 - usual)
-    return np.asarray((right + KIND_PRIOR * prior) / (seen + KIND_PRIOR))
+    return np.asarray((right + KIND_PRIOR * _lifted(usual, lift)) / (seen + KIND_PRIOR))
+
+
+def _lifted(share: Floats, lift: Floats) -> Floats:
+    """Multiply a share's odds."""
+    return share * lift / (share * lift + 1 - share)
 
 
 def _left_out(fills: Fills, kinds: Ints, right: Floats, seen: Floats, usual: Floats, taught: Mask) -> Floats:
@@ -127,7 +141,7 @@ def _left_out(fills: Fills, kinds: Ints, right: Floats, seen: Floats, usual: Flo
     own = np.eye(len(Kind))[kinds]
     right, seen = right[fills.node] - own * fills.right[:, None], seen[fills.node] - own
     there = taught[fills.node] & (right.sum(axis=1) > 0)
-    estimates = _estimates(*_discounted(right, seen, there), usual[fills.node])
+    estimates = _estimates(*_without_lesson(right, seen, there), usual)
     return np.asarray(estimates[np.arange(len(kinds)), kinds] * there)
 
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from slogdesk.corpus import Corpus, Index, Ints, Mask, distinct
-from slogdesk.extraction.lexicon import Lexicon, built_in_classes, meets, tagged_class
+from slogdesk.extraction.lexicon import UNTAGGED_CLASS, Lexicon, built_in_classes, general_classes, meets, tagged_class
 from slogdesk.records import PhraseKind
 
 # A word from one text says little, and would carry that text's content into the dictionary.
 MIN_TEXTS = 2
+MIN_UNTAGGED_TEXTS = 3
 # A role's word is tagged in at least this share of the texts that mention it.
 MIN_TAGGED_SHARE = 0.1
 # A role's class holds at least this share of its tags, and this many times its share of all phrases.
@@ -42,6 +43,20 @@ def _filler_types(index: Index) -> tuple[Ints, list[tuple[str, str, int]]]:
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     triples = zip(*(column[first].tolist() for column in (phrases.head, phrases.lemma, phrases.kind)), strict=True)
     return which, [(words[head], words[lemma], kind) for head, lemma, kind in triples]
+
+
+class Semantics(NamedTuple):
+    """The semantic classes that a corpus and its users' knowledge give."""
+
+    lexicon: Lexicon
+    # The lexicon as one tagged text fewer would leave it, for judging a tagged filler as if it were new.
+    lexicon_without_one: Lexicon
+    role_classes: Mapping[str, tuple[str, ...]]
+
+
+def semantics_of(corpus: Corpus, knowledge: Knowledge) -> Semantics:
+    lexicon = lexicon_of(corpus, knowledge)
+    return Semantics(lexicon, lexicon_of(corpus, knowledge, MIN_TEXTS + 1), role_classes(corpus, knowledge, lexicon))
 
 
 def class_sets(corpus: Corpus, lexicon: Lexicon, phrases: Ints) -> ClassSets:
@@ -76,8 +91,8 @@ def _mentions(index: Index) -> tuple[Ints, Ints]:
     return np.divmod(distinct(index.phrase_text.astype(np.int64) * width + index.phrases.lemma), width)
 
 
-def tagged_lists(corpus: Corpus) -> dict[str, list[str]]:
-    """Return, by class name, the words that the training tags give to each role."""
+def tagged_lists(corpus: Corpus, min_texts: int = MIN_TEXTS) -> dict[str, list[str]]:
+    """Return, by class name, the words that the training tags give to each role, and those they give to none."""
     index, marks = corpus.index, corpus.training_marks
     rows, lemmas = _mentions(index)
     tagged_texts = np.zeros(len(corpus.train), dtype=bool)
@@ -89,14 +104,18 @@ def tagged_lists(corpus: Corpus) -> dict[str, list[str]]:
         phrases = marks.phrase[(marks.role == number) & ~is_pronoun(index, marks.phrase)]
         pairs = distinct(index.phrase_text[phrases].astype(np.int64) * width + index.phrases.lemma[phrases])
         tagged = np.bincount(pairs % width, minlength=index.word_count)
-        chosen = np.flatnonzero((tagged >= MIN_TEXTS) & (tagged >= MIN_TAGGED_SHARE * mentioned))
+        chosen = np.flatnonzero((tagged >= min_texts) & (tagged >= MIN_TAGGED_SHARE * mentioned))
         lists[tagged_class(role)] = sorted(index.vocabulary.words[word] for word in chosen.tolist())
+    if len(marks.phrase):
+        seen = np.bincount(lemmas[(corpus.train & corpus.done)[rows]])
+        common = {index.vocabulary.words[word] for word in np.flatnonzero(seen >= MIN_UNTAGGED_TEXTS).tolist()}
+        lists[UNTAGGED_CLASS] = sorted(word for word in common.difference(*lists.values()) if not general_classes(word))
     return lists
 
 
-def lexicon_of(corpus: Corpus, knowledge: Knowledge) -> Lexicon:
+def lexicon_of(corpus: Corpus, knowledge: Knowledge, min_texts: int = MIN_TEXTS) -> Lexicon:
     """The users' word lists together with those of the training tags."""
-    lists = tagged_lists(corpus)
+    lists = tagged_lists(corpus, min_texts)
     for name, words in knowledge.word_lists.items():
         lists[name] = sorted({*words, *lists.get(name, ())})
     return Lexicon(lists)

@@ -13,7 +13,7 @@ from slogdesk.learning import autoslog, autoslog_ts, web
 from slogdesk.learning.advice import Advice, Kind, advise, constraint_for
 from slogdesk.learning.fillers import Knowledge as Knowledge
 from slogdesk.learning.fillers import lexicon_of as lexicon_of
-from slogdesk.learning.fillers import role_classes
+from slogdesk.learning.fillers import semantics_of
 from slogdesk.patterns.variants import variants
 from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
 
@@ -48,8 +48,8 @@ class Relearned(NamedTuple):
 class Teacher:
     def __init__(self, corpus: Corpus, knowledge: Knowledge) -> None:
         self.corpus = corpus
-        self.lexicon = lexicon_of(corpus, knowledge)
-        self.role_classes = role_classes(corpus, knowledge, self.lexicon)
+        self._semantics = semantics_of(corpus, knowledge)
+        self.lexicon, _, self.role_classes = self._semantics
 
     def autoslog_nodes(self, accepted: Iterable[ConceptNode] = ()) -> list[ConceptNode]:
         """Return the nodes that the tags teach, and the variants of the good ones and of those in `accepted`."""
@@ -122,7 +122,7 @@ class Teacher:
     def _advise(self, others: Sequence[ConceptNode]) -> Advice:
         """Advise on the taught nodes and then these, so that the advice never depends on which are asked about."""
         nodes = [*self._taught.values(), *others]
-        return advise(self.corpus, self.lexicon, self.role_classes, nodes, np.arange(len(nodes)) < len(self._taught))
+        return advise(self.corpus, self._semantics, nodes, np.arange(len(nodes)) < len(self._taught))
 
     def _sources(self, accepted: Iterable[ConceptNode]) -> list[ConceptNode]:
         return [

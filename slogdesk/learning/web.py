@@ -55,8 +55,7 @@ def _pmi(corpus: Corpus, found: Ints, seeds: Ints, floor: float) -> tuple[Ints, 
     """Return the patterns that share sentences with a seed more than chance would have it, and their PMI."""
     index = corpus.index
     phrases, patterns = index.occurrences.phrase[found], index.occurrences.pattern[found]
-    position = index.phrase_text[phrases].astype(np.int64) << 32 | index.phrases.sentence[phrases]
-    sentences = np.cumsum(np.diff(position, prepend=-1) != 0) - 1
+    sentences = np.cumsum(np.diff(index.phrase_sentence[phrases], prepend=-1) != 0) - 1
     total = int(sentences.max(initial=0)) + 1
     is_seed = np.zeros(index.pattern_count + 1, dtype=bool)
     is_seed[seeds] = True

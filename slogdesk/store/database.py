@@ -44,7 +44,9 @@ class Connection:
 
 
 class Database:
-    def __init__(self, path: Path, *, read_only: bool = False, verify: bool = True, shown_as: Path | None = None) -> None:
+    def __init__(
+        self, path: Path, *, read_only: bool = False, verify: bool = True, shown_as: Path | None = None
+    ) -> None:
         version = opening.check(path)
         self._file = path
         self.path = shown_as or path

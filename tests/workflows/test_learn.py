@@ -1,0 +1,216 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from slogdesk.errors import UserError
+from slogdesk.progress import Cancelled
+from slogdesk.project import node_edits, text_edits, type_edits
+from slogdesk.project.project import Project
+from slogdesk.records import Learner, Split, Tag, Text, Verdict
+from slogdesk.workflows import analysing, parse
+from slogdesk.workflows.bootstrap import bootstrap
+from slogdesk.workflows.classes import class_overview, set_role_classes
+from slogdesk.workflows.learn import learn
+from slogdesk.workflows.review import auto_review, review_table
+from tests.projects import add_texts, nodes_by_wording
+
+PEOPLE = ["mayor", "priest", "judge", "teacher", "farmer", "banker", "nurse", "lawyer"]
+BUILDINGS = ["bridge", "hotel", "warehouse", "factory", "barn", "hangar", "mansion", "stadium"]
+VERBS = ["visited", "praised", "described", "photographed"]
+
+
+def taught(project):
+    return {wording: node.event for wording, node in nodes_by_wording(project, Learner.AUTOSLOG).items()}
+
+
+def test_a_node_takes_the_commonest_event_type_of_its_tags(project):
+    add_texts(
+        project,
+        "[A guard|victim|attack] was killed.",
+        "[Two priests|victim|murder] were killed by [gunmen|perpetrator].",
+        "[The judge|victim|murder] has been killed.",
+    )
+    learn(project)
+    assert taught(project) == {"<victim> was killed": "murder", "was killed by <perpetrator>": None}
+
+
+def test_test_texts_and_negated_clauses_teach_nothing(project):
+    add_texts(project, "[The judge|victim] was kidnapped.", split=Split.TEST)
+    add_texts(project, "[The judge|victim] was not injured.")
+    assert "try AutoSlog-TS" in learn(project).summary
+    assert taught(project) == {}
+
+
+@pytest.mark.parametrize(("by_wording", "count"), [(True, 2), (False, 1)])
+def test_later_mentions_teach_only_for_a_tag_that_was_given_as_a_wording(project, by_wording, count):
+    tag = Tag("victim", 0, 9, "The mayor", by_wording=by_wording)
+    with project.step("Import"):
+        project.texts.add([Text("a", "The mayor was kidnapped. Later the mayor was murdered.", (tag,))])
+    learn(project)
+    assert set(taught(project)) == set(["<victim> was kidnapped", "<victim> was murdered"][:count])
+
+
+def test_a_judged_node_outlives_its_tag_and_a_pending_one_does_not(project):
+    texts = add_texts(project, "[The judge|victim|murder] was murdered.", "[The priest|victim] was kidnapped.")
+    learn(project)
+    before = nodes_by_wording(project)
+    node_edits.set_verdict(project, [before["<victim> was murdered"].id], Verdict.ACCEPTED)
+    text_edits.remove_texts(project, texts)
+    add_texts(project, "Rain fell.")
+    learn(project)
+    assert taught(project) == {"<victim> was murdered": "murder"}
+
+    add_texts(project, "[A nun|victim] was kidnapped.", "[A nun|victim|attack] was murdered.")
+    learn(project)
+    after = nodes_by_wording(project)
+    assert after["<victim> was kidnapped"].id == before["<victim> was kidnapped"].id
+    assert after["<victim> was murdered"].event == "murder"
+
+
+def test_the_other_voice_and_the_noun_form_are_proposed_as_variants(project):
+    add_texts(project, "[The judge|victim|murder] was murdered.")
+    learn(project)
+    variants = nodes_by_wording(project, Learner.VARIANT)
+    assert {"murdered <victim>", "murder of <victim>"} <= set(variants)
+    assert {(node.verdict, node.event) for node in variants.values()} == {("pending", "murder")}
+
+
+def test_a_text_is_parsed_once_and_new_templates_reuse_its_parse(project, monkeypatch):
+    add_texts(project, "[The judge|victim] was murdered.", "")
+    assert [parse.parse_texts(project) for _ in range(2)] == [2, 0]
+    monkeypatch.setattr(parse, "TEMPLATE_VERSION", parse.TEMPLATE_VERSION + 1)
+    monkeypatch.setattr(analysing, "pack_parse", None)
+    assert learn(project).summary.startswith("Parsed 2 texts.")
+    assert taught(project) == {"<victim> was murdered": None}
+
+
+def test_cancelled_learning_keeps_its_parses(project):
+    def cancel(stage, done=0, total=None):
+        if stage.startswith("Proposing"):
+            raise Cancelled
+
+    add_texts(project, "[The judge|victim] was murdered.")
+    with pytest.raises(Cancelled):
+        learn(project, progress=cancel)
+    assert (taught(project), parse.parse_texts(project)) == ({}, 0)
+
+
+def test_a_model_that_the_file_names_is_not_loaded_without_consent(project):
+    add_texts(project, "Rain fell.")
+    project.settings.set("model", "some_other_pipeline")
+    with Project.open(project.path) as theirs, pytest.raises(parse.UntrustedModel, match="some_other_pipeline"):
+        learn(theirs)
+
+
+def add_attacks(project, **labels):
+    """`destroyed <target>` is right only for buildings; `discussed <target>` is nearly always wrong."""
+    add_texts(project, *(f"They destroyed [the {thing}|target]." for thing in BUILDINGS * 2), **labels)
+    add_texts(project, *(f"They destroyed the {thing}." for thing in ["hope", "trust", "reputation"] * 8), **labels)
+    add_texts(project, "They discussed [the hotel|target].", **labels)
+    add_texts(project, *(f"They discussed the {thing}." for thing in BUILDINGS * 4), **labels)
+    add_texts(project, *(f"They bombed [the {thing}|target]." for thing in BUILDINGS), **labels)
+
+
+def test_automatic_review_constrains_a_node_and_rejects_a_vague_one(project):
+    add_attacks(project)
+    learn(project)
+    auto_review(project)
+    nodes = nodes_by_wording(project)
+    assert nodes["destroyed <target>"].verdict == nodes["bombed <target>"].verdict == "accepted"
+    assert "target words" in nodes["destroyed <target>"].classes
+    assert (nodes["discussed <target>"].verdict, nodes["discussed <target>"].automatic) == ("rejected", True)
+    assert "STRUCTURE" in class_overview(project).role_classes["target"][0]
+
+
+def test_unfinished_texts_say_nothing_of_missing_tags(project):
+    add_attacks(project, done=False)
+    learn(project)
+    auto_review(project)
+    assert {(node.verdict, node.classes) for node in project.concept_nodes().values()} == {("accepted", ())}
+
+
+def test_automatic_review_takes_the_first_nodes_and_never_overrides_a_person(project):
+    add_attacks(project)
+    learn(project)
+    nodes = nodes_by_wording(project)
+    assert review_table(project).ids[:2].tolist() == [nodes[f"{verb} <target>"].id for verb in ("destroyed", "bombed")]
+    node_edits.set_verdict(project, [nodes["destroyed <target>"].id], Verdict.REJECTED)
+    assert auto_review(project, limit=1) == (1, 0)
+    judged = {wording: node.verdict for wording, node in nodes_by_wording(project).items() if node.verdict != "pending"}
+    assert judged == {"destroyed <target>": "rejected", "bombed <target>": "accepted"}
+
+
+def test_the_table_shows_what_a_verdict_does_and_what_is_left_to_gain(project):
+    add_attacks(project)
+    learn(project)
+    table, bombed = review_table(project), nodes_by_wording(project)["bombed <target>"].id
+    effect = table.effect(bombed, project.concept_nodes())
+    assert (effect.without.precision, effect.with_it.precision, effect.with_it.recall) == (None, 1, 8 / 25)
+    auto_review(project)
+    assert table.progress(project.concept_nodes()) == (2 * 24 / 49, 2 * 24 / 49, 0)
+
+
+def test_test_texts_change_nothing_that_is_learned(project):
+    def learned():
+        learn(project)
+        return review_table(project).records()
+
+    add_attacks(project)
+    before = learned()
+    add_texts(project, *(f"They destroyed [the {who}|target]." for who in PEOPLE * 3), split=Split.TEST)
+    assert learned() == before
+
+
+def test_autoslog_ts_ranks_by_rlogf_and_suggests_roles_by_affinity(project):
+    add_texts(project, *(f"They kidnapped the {who}." for who in PEOPLE), *["They sold a car."] * 2, relevant=True)
+    add_texts(project, *["They sold a car."] * 6, relevant=False)
+    set_role_classes(project, "victim", ["human"])
+    learn(project, Learner.AUTOSLOG_TS)
+    nodes = nodes_by_wording(project)
+    assert nodes["kidnapped <object>"].scores == {"rlogf": 3, "affinity": 3}
+    assert nodes["sold <object>"].scores == {"rlogf": 0.25}
+    ranked = [row["rlogf"] for row in review_table(project).records()]
+    assert ranked == sorted(ranked, reverse=True)
+
+    auto_review(project)
+    learn(project, Learner.AUTOSLOG_TS)
+    nodes = nodes_by_wording(project)
+    assert (nodes["kidnapped <victim>"].verdict, nodes["sold <object>"].verdict) == ("accepted", "rejected")
+    assert "kidnapped <object>" not in nodes
+
+
+@pytest.mark.parametrize(("learner", "missing"), [(Learner.AUTOSLOG_TS, "irrelevant"), (Learner.WEB, "unlabelled")])
+def test_a_learner_says_what_it_lacks(project, learner, missing):
+    add_texts(project, "[The judge|victim] was murdered.")
+    with pytest.raises(UserError, match=missing):
+        learn(project, learner)
+
+
+@pytest.fixture
+def seeded(project):
+    add_texts(project, *(f"They bombed [the {thing}|target|bombing]." for thing in BUILDINGS[:4] * 2))
+    learn(project)
+    auto_review(project)
+    web = [f"They bombed the embassy, torched the {thing} and shouted a slogan." for thing in BUILDINGS]
+    web += [f"They {verb} the {thing}." for thing in BUILDINGS for verb in VERBS[:3]]
+    add_texts(project, *web, split=Split.UNLABELLED, relevant=None, done=False)
+    return project
+
+
+def test_web_learning_keeps_patterns_that_go_with_the_seeds_and_suit_a_role(seeded):
+    learn(seeded, Learner.WEB)
+    [(wording, node)] = nodes_by_wording(seeded, Learner.WEB).items()
+    assert (wording, node.event, node.verdict) == ("torched <target>", "bombing", "pending")
+    assert node.scores == {"pmi": math.log2(32 / 8), "affinity": math.log2(8)}
+
+
+def test_bootstrapping_accepts_nodes_and_grows_word_lists_in_one_undo_step(seeded):
+    type_edits.set_word_list(seeded, "target words", ["Tower"])
+    add_texts(seeded, *(f"They bombed a {thing}." for thing in BUILDINGS), split=Split.UNLABELLED, relevant=None)
+    bootstrap(seeded, 2)
+    node = nodes_by_wording(seeded)["torched <target>"]
+    assert replace(node, verdict=Verdict.ACCEPTED, automatic=True) == node
+    assert set(seeded.word_lists.get("target words")) == {"tower", *BUILDINGS[4:]}
+    assert seeded.history.undo() == "Bootstrap"
+    assert seeded.word_lists.get("target words") == ["tower"]
