@@ -75,6 +75,10 @@ class TextTable:
         query = f"SELECT json_group_array(id) FROM texts WHERE {' AND '.join(conditions)}"
         return sorted(json.loads(self._database.value(query, parameters)))
 
+    def first_id(self) -> int | None:
+        first: int | None = self._database.value("SELECT min(id) FROM texts")
+        return first
+
     def counts(self) -> TextCounts:
         [row] = self._database.rows(
             """SELECT count(*), total(done), total(split = 'train'), total(split = 'test'),
