@@ -39,7 +39,7 @@ class Screen:
         if not self._plan.keep_transcripts and is_transcript(text, title, address):
             raise Dropped(Outcome.TRANSCRIPT)
         if words < self._plan.fewest_words:
-            raise Dropped(Outcome.TOO_SHORT, f"{words:,} words")
+            raise Dropped(Outcome.TOO_SHORT, f"{words:,} of {self._plan.fewest_words:,} words")
         if words > self._plan.most_words:
             raise Dropped(Outcome.TOO_LONG, f"{words:,} words")
         if text in self._test_texts:

@@ -7,6 +7,7 @@ import numpy as np
 
 from slogdesk.corpus import Corpus, Ints
 from slogdesk.errors import UserError
+from slogdesk.patterns.templates import TEMPLATE_BY_NAME, Voice
 from slogdesk.project.project import Project
 from slogdesk.records import PhraseKind, Verdict
 
@@ -22,7 +23,7 @@ class SearchWords(NamedTuple):
 
 
 def propose_search_words(project: Project) -> SearchWords:
-    """Only training texts are read. Those judged irrelevant count against a word, so that "said" is not proposed."""
+    """Only training texts are read."""
     corpus = project.corpus()
     index = corpus.index
     accepted = [node.pattern for node in project.concept_nodes().values() if node.verdict is Verdict.ACCEPTED]
@@ -30,21 +31,21 @@ def propose_search_words(project: Project) -> SearchWords:
     found = found[corpus.train[index.occurrence_text[found]] & (index.occurrences.negated[found] == 0)]
     if not len(found):
         raise UserError("No accepted concept node fires in a training text. Learn and accept some first.")
-    triggers = [index.vocabulary.words[word] for word in index.occurrences.word[found].tolist()]
-    actions = _best(corpus, triggers, index.occurrence_text[found], _ACTIONS)
+    # A noun that triggers a node is as often a thing ("members of") as an action, so verbs are preferred.
+    verbal = [pattern for pattern in accepted if TEMPLATE_BY_NAME[pattern.template].voice is not Voice.NONE]
+    acts = found[np.isin(index.occurrences.pattern[found], index.pattern_ids(verbal))]
+    acts = acts if len(acts) else found
+    triggers = [index.vocabulary.words[word] for word in index.occurrences.word[acts].tolist()]
+    actions = _best(corpus, triggers, index.occurrence_text[acts], _ACTIONS)
 
     phrases = np.unique(index.occurrences.phrase[found])
     kinds = index.phrases.kind[phrases]
     phrases = phrases[kinds & (PhraseKind.PRONOUN | PhraseKind.NUMBER) == 0]
     rows = index.phrase_text[phrases]
     contents = project.texts.contents(np.unique(index.text_ids[rows]).tolist())
-    spans = zip(*(column.tolist() for column in (index.text_ids[rows], *_spans(corpus, phrases))), strict=True)
+    spans = np.column_stack([index.text_ids[rows], index.phrases.start[phrases], index.phrases.end[phrases]]).tolist()
     fillers = [_search_phrase(contents.get(text_id, "")[start:end]) for text_id, start, end in spans]
     return SearchWords(_best(corpus, fillers, rows, _NAMES), actions)
-
-
-def _spans(corpus: Corpus, phrases: Ints) -> tuple[Ints, Ints]:
-    return corpus.index.phrases.start[phrases], corpus.index.phrases.end[phrases]
 
 
 def _search_phrase(filler: str) -> str:
@@ -54,8 +55,8 @@ def _search_phrase(filler: str) -> str:
 
 
 def _best(corpus: Corpus, words: list[str], rows: Ints, count: int) -> list[str]:
-    """Rank by the texts that hold the word, weighed by the square of the share of them that is not irrelevant."""
-    pairs = {(word, row) for word, row in zip(words, rows.tolist(), strict=True) if word}
-    everywhere = Counter(word for word, _ in pairs)
-    wanted = Counter(word for word, row in pairs if corpus.relevant[row] != 0)
-    return sorted(wanted, key=lambda word: (-(wanted[word] ** 3) / everywhere[word] ** 2, word))[:count]
+    """Each text that holds a word is a vote for it, or against it if the text is irrelevant."""
+    votes: Counter[str] = Counter()
+    for word, row in set(zip(words, rows.tolist(), strict=True)):
+        votes[word] += -1 if corpus.relevant[row] == 0 else 1
+    return sorted((word for word in +votes if word), key=lambda word: (-votes[word], word))[:count]

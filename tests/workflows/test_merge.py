@@ -212,6 +212,16 @@ def test_judging_a_node_in_review_or_removing_a_text_ends_its_conflict(make):
     assert sides(mine) == []
 
 
+def test_a_node_that_is_disputed_again_has_one_conflict(make):
+    mine = make("mine", node(ACCEPTED))
+    merge(mine, [make("second", node(REJECTED)).path])
+    node_edits.set_verdict(mine, [only_node(mine).id], ACCEPTED)
+
+    report = merge(mine, [make("third", node(REJECTED, event="raid")).path])
+
+    assert [conflict.colleague for conflict in report.conflicts] == ["third.slog"]
+
+
 def test_another_event_type_or_constraint_on_an_accepted_node_is_a_conflict(make):
     mine = make("mine", node(ACCEPTED, event="attack", note="Mine."))
 

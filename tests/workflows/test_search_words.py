@@ -21,4 +21,4 @@ def test_search_words_come_from_accepted_nodes_in_relevant_training_texts(tmp_pa
         for verb in ("bombed", "kidnapped", "hijacked"):
             node_edits.add_typed(project, *read_pattern(f"<perpetrator> {verb}"), None)
 
-        assert propose_search_words(project) == (["rebels", "militia"], ["kidnapped", "bombed"])
+        assert propose_search_words(project) == (["rebels", "militia"], ["bombed", "kidnapped"])

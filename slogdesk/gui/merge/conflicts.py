@@ -35,8 +35,8 @@ class ConflictsPanel(QWidget):
         self.context, self.mine, self.theirs = map(_reader, ("The text in question", "Mine", "Theirs"))
         self._their_heading = label("Theirs", "heading")
         for side in (self.mine, self.theirs):
-            side.setMaximumHeight(4 * self.fontMetrics().lineSpacing())
-        self.context.setMaximumHeight(7 * self.fontMetrics().lineSpacing())
+            side.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        self.context.setFixedHeight(7 * self.fontMetrics().lineSpacing())
         self.buttons = {
             choice: button(f"Keep {choice} ({key})", partial(self._settle, choice)) for choice, key in _KEYS.items()
         }
@@ -44,14 +44,14 @@ class ConflictsPanel(QWidget):
             action(self, f"Keep {choice}", self.buttons[choice].click, key)
         action(self, "Undo", partial(session.edit, session.project.history.undo), "Ctrl+Z")
         action(self, "Redo", partial(session.edit, session.project.history.redo), "Ctrl+Shift+Z")
-        self.setLayout(
-            column(
-                self.table,
-                self.context,
-                row(column(label("Mine", "heading"), self.mine), column(self._their_heading, self.theirs)),
-                row(*self.buttons.values(), None, label("Ctrl+Z undoes. Conflicts left open are saved.", "muted")),
-            )
+        layout = column(
+            self.table,
+            self.context,
+            row(column(label("Mine", "heading"), self.mine), column(self._their_heading, self.theirs)),
+            row(*self.buttons.values(), None, label("Ctrl+Z undoes. Conflicts left open are saved.", "muted")),
         )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
         self.setFocusProxy(self.table)
         self._loader = session.refresher(self, self._show_all)
         session.changed.connect(self._reload)

@@ -53,9 +53,7 @@ def context_of(project: Project, conflict: Conflict) -> tuple[str, str, str]:
     content = "".join(project.texts.contents(filter(None, [conflict.text_id])).values())
     start, end = conflict.span or (0, 0)
     before = content[:start] if start <= _CHARACTERS_BEFORE else "…" + content[start - _CHARACTERS_BEFORE : start]
-    parts = before, content[start:end], content[end : end + _CHARACTERS_AFTER]
-    before, disputed, after = (re.sub(r"\s+", " ", part) for part in parts)
-    return before, disputed, after
+    return _one_line(before), _one_line(content[start:end]), _one_line(content[end : end + _CHARACTERS_AFTER])
 
 
 def settle(project: Project, conflict_ids: Sequence[str], choice: Choice) -> None:
@@ -165,10 +163,14 @@ def _settled_type(mine: TagType, dispute: Dispute, *, both: bool) -> TagType:
     return replace(mine, classes=tuple(sorted({*kept, *dispute.theirs})))
 
 
+def _one_line(words: str) -> str:
+    return re.sub(r"\s+", " ", words)
+
+
 def _tag_words(tags: Sequence[Tag]) -> str:
     def words(tag: Tag) -> str:
         event, author = f" in {tag.event}" if tag.event else "", f" (by {tag.author})" if tag.author else ""
-        return f"“{' '.join(tag.text.split())}” as {tag.role}{event}{author}"
+        return f"“{_one_line(tag.text)}” as {tag.role}{event}{author}"
 
     return "; ".join(map(words, tags)) or "no tag"
 

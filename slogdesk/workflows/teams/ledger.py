@@ -37,7 +37,7 @@ class Dispute:
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"kind": Kind(stored["kind"])})
+        return replace(cls(**stored), kind=Kind(stored["kind"]))
 
 
 class Ledger:
@@ -68,7 +68,9 @@ class Ledger:
 
     def dispute(self, kind: Kind, subject: int, mine: object, theirs: object) -> None:
         stored = asdict(Dispute(kind, self.colleague, subject, mine, theirs))
-        self.project.conflicts.set(OPEN + _hash(stored)[:10], stored)
+        # A node has one verdict to settle, so this takes the place of any conflict that lapsed when it was judged.
+        id_ = _hash((kind, subject) if kind is Kind.VERDICT else stored)[:10]
+        self.project.conflicts.set(OPEN + id_, stored)
 
     def save(self) -> None:
         if self._new:
