@@ -22,6 +22,7 @@ _WORKER_MS = 150  # A worker may commit many times a second, and the views need 
 
 class Session(QObject):
     changed = Signal(Changes)
+    found_sound = Signal()
     said = Signal(str)
     task_started = Signal(Task)
     text_wanted = Signal(int, object)
@@ -34,6 +35,8 @@ class Session(QObject):
         self.project = project
         self.window = window
         self.workers = Workers(self)
+        # False while the file may yet prove damaged: work that nobody asked for must not write to it.
+        self.verified = True
         self._revision = project.revision()
         self._soon = QTimer(self, singleShot=True, interval=_WORKER_MS)
         self._soon.timeout.connect(self.catch_up)
@@ -47,6 +50,16 @@ class Session(QObject):
         self._soon.stop()
         self.workers.close()
         self.project.close()
+
+    def verify(self, damaged: Callable[[str], object]) -> None:
+        """Check every page of the file in the background."""
+
+        def sound(_: None) -> None:
+            self.verified = True
+            self.found_sound.emit()
+
+        self.verified = False
+        self.refresher(self, sound, damaged).request(lambda progress: self.project.database.verify())
 
     def edit(self, action: Callable[[], object]) -> bool:
         """Make a quick edit, and tell whether it was made. `changed` has been emitted by the time this returns."""

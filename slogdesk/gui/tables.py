@@ -43,6 +43,8 @@ class Column(Generic[Record]):
 class LazyModel(QAbstractTableModel, Generic[Record]):
     """Sort and filter elsewhere, then call `set_ids`. `fetch` may leave out an id that is gone."""
 
+    forgotten = Signal()
+
     def __init__(
         self, columns: Sequence[Column[Record]], fetch: Callable[[list[int]], Mapping[int, Record]] | None = None
     ) -> None:
@@ -73,8 +75,6 @@ class LazyModel(QAbstractTableModel, Generic[Record]):
         self._records.clear()
         # A `dataChanged` over the whole table would have the header and accessibility visit every row.
         self.forgotten.emit()
-
-    forgotten = Signal()
 
     def row_of(self, id_: int) -> int | None:
         rows = np.flatnonzero(self.ids == id_)
@@ -183,13 +183,17 @@ class Table(QTableView, Generic[Record]):
         self._placeholder = text
         self.viewport().update()
 
-    def keyboardSearch(self, search: str) -> None:
-        """Letters are commands here, and Qt's search would fetch every row."""
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # On macOS, Qt takes Enter to mean "edit".
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.activated.emit(self.currentIndex())
+        elif (
+            event.text().strip()
+            and event.text().isprintable()
+            and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            # Letters and digits are the view's commands, and Qt's search for them would fetch every row.
+            event.ignore()
         else:
             super().keyPressEvent(event)
 

@@ -55,7 +55,7 @@ class View(QWidget):
         self._pages.addWidget(self.empty)
         self._keyboard: QWidget = self._body
         self._missed = EVERYTHING
-        self._restored = False
+        self.restored = False
         session.changed.connect(self._changed)
         theme().changed.connect(self.restyle)
 
@@ -95,14 +95,10 @@ class View(QWidget):
     def take_keyboard(self) -> None:
         (self.empty.button if self.is_empty else self._keyboard).setFocus()
 
-    def save_state(self) -> None:
-        if self._restored and self.state() != self.project.view_state.get(self.name, {}):
-            self.project.view_state.set(self.name, self.state())
-
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if not self._restored:
-            self._restored = True
+        if not self.restored:
+            self.restored = True
             self.restore(self.project.view_state.get(self.name, {}))
         self._changed(Changes())
         if not event.spontaneous():

@@ -53,11 +53,11 @@ class Workers(QObject):
         self._pool = ThreadPoolExecutor(_THREADS, THREAD_NAME)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def start(self, title: str, work: Callable[[Progress], object]) -> Task:
+    def start(self, title: str, work: Callable[[Progress], object], delay: float = 0) -> Task:
         task = Task(title, self)
         if not self.closed:
             self.tasks.append(task)
-            self._pool.submit(self._run, task, work)
+            self._pool.submit(self._run, task, work, delay)
         return task
 
     def post(self, call: Callable[[], object]) -> None:
@@ -72,7 +72,7 @@ class Workers(QObject):
         self._pool.shutdown(cancel_futures=True)
         self.tasks.clear()
 
-    def _run(self, task: Task, work: Callable[[Progress], object]) -> None:
+    def _run(self, task: Task, work: Callable[[Progress], object], delay: float) -> None:
         last_stage, last_time = "", 0.0
 
         def progress(stage: str, done: int = 0, total: int | None = None) -> None:
@@ -85,6 +85,8 @@ class Workers(QObject):
 
         outcome: Callable[[], object]
         try:
+            if task.stop.wait(delay):
+                raise Cancelled
             outcome = partial(task.succeeded.emit, work(progress))
         except Cancelled:
             outcome = task.cancelled.emit
@@ -136,13 +138,15 @@ class Refresher(QObject, Generic[T]):
         self._failed = failed
         self._task: Task | None = None
         self._next: Callable[[Progress], T] | None = None
+        self._delay = 0.0
 
     @property
     def busy(self) -> bool:
         return self._task is not None
 
-    def request(self, work: Callable[[Progress], T]) -> None:
-        self._next = work
+    def request(self, work: Callable[[Progress], T], delay: float = 0) -> None:
+        """A delay, in seconds, lets the window paint first, and spares the work if another key follows."""
+        self._next, self._delay = work, delay
         if self._task is None:
             self._start_next()
             self.busy_changed.emit(True)
@@ -156,7 +160,7 @@ class Refresher(QObject, Generic[T]):
 
     def _start_next(self) -> None:
         assert self._next is not None
-        task = self._task = self._workers.start("", self._next)
+        task = self._task = self._workers.start("", self._next, self._delay)
         self._next = None
         task.succeeded.connect(partial(self._pass_on, task, self._done))
         task.failed.connect(partial(self._pass_on, task, self._failed))

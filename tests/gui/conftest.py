@@ -9,7 +9,6 @@ from slogdesk.gui.messages import open_boxes
 from slogdesk.gui.session import Session
 from slogdesk.gui.theme import theme
 from slogdesk.gui.workers import THREAD_NAME
-from slogdesk.project.project import Project
 
 PATIENCE_MS = 120_000
 
@@ -31,12 +30,6 @@ def tidy_window_system(qapp, private_settings):
     gc.collect(1)
     assert [thread.name for thread in threading.enumerate() if thread.name.startswith(THREAD_NAME)] == []
     assert unread == []
-
-
-@pytest.fixture
-def project(tmp_path):
-    with Project.create(tmp_path / "work.slog") as project:
-        yield project
 
 
 @pytest.fixture

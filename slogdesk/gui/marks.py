@@ -1,0 +1,107 @@
+"""Spans that are marked in a text, and how they are painted. Each has a caption, so colour is never the only cue."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from slogdesk.corpus import Ints
+from slogdesk.gui.text_layout import Line
+from slogdesk.gui.theme import theme
+from slogdesk.records import Span
+
+_CAPTION_WIDTH = 220
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    caption: str
+    colour: str
+    detail: str = ""  # follows the caption where there is room
+    tentative: bool = False  # a dashed outline instead of a fill
+
+
+class Spans:
+    """Distinct spans in reading order, an outer one before those inside it."""
+
+    def __init__(self, *groups: Iterable[Span] | Ints) -> None:
+        arrays = [np.asarray(group if isinstance(group, np.ndarray) else list(group), np.int64) for group in groups]
+        pairs = np.concatenate([np.empty((0, 2), np.int64), *(array.reshape(-1, 2) for array in arrays)])
+        self._keys = np.unique(_key(pairs[:, 0], pairs[:, 1]))
+        self.starts = (self._keys >> 32) + 1
+        self.ends = (self.starts << 32) - self._keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    @property
+    def pairs(self) -> Ints:
+        return np.column_stack([self.starts, self.ends])
+
+    def overlapping(self, start: int, end: int) -> list[Span]:
+        found = np.flatnonzero((self.starts < end) & (self.ends > start))
+        return list(zip(self.starts[found].tolist(), self.ends[found].tolist(), strict=True))
+
+    def after(self, span: Span) -> Span | None:
+        return self.at(int(np.searchsorted(self._keys, _key(*np.array(span)), "right")))
+
+    def before(self, span: Span) -> Span | None:
+        return self.at(int(np.searchsorted(self._keys, _key(*np.array(span)))) - 1)
+
+    def at(self, position: int) -> Span | None:
+        return (int(self.starts[position]), int(self.ends[position])) if 0 <= position < len(self) else None
+
+
+def _key(starts: Ints, ends: Ints) -> Ints:
+    return (starts << 32) - ends
+
+
+def paint_underlines(painter: QPainter, line: Line, spans: Sequence[Span], pen: QPen) -> None:
+    boxes = (line.box(*span) for span in spans)
+    painter.setPen(pen)
+    painter.drawLines(
+        [QLineF(box.left(), int(box.bottom()) + 0.5, box.right(), int(box.bottom()) + 0.5) for box in boxes]
+    )
+
+
+def paint_marks(painter: QPainter, line: Line, marks: Sequence[Mark]) -> None:
+    """The marks are in reading order. One inside another is drawn a little smaller, so that both show."""
+    open_ends: list[int] = []
+    for mark in marks:
+        open_ends = [end for end in open_ends if end > mark.start]
+        inset = min(len(open_ends), 2) * 2
+        open_ends.append(mark.end)
+        pen = QPen(QColor(mark.colour), 1)
+        if mark.tentative:
+            pen = QPen(QColor(mark.colour), 1.6, Qt.PenStyle.DashLine)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush if mark.tentative else theme().tint(mark.colour))
+        painter.drawRoundedRect(line.box(mark.start, mark.end).adjusted(-1.5, inset - 0.5, 1.5, 0.5 - inset), 3, 3)
+
+
+def paint_captions(painter: QPainter, line: Line, marks: Sequence[Mark], font: QFont, width: float) -> None:
+    """Write above the marks that start on this line, moving a caption right where another is in its way."""
+    starting = [(line.x(mark.start), mark) for mark in marks if mark.start >= line.start]
+    metrics, colours = QFontMetricsF(font), theme().colours
+    painter.setFont(font)
+    free = 0.0
+    for number, (x, mark) in enumerate(starting, 1):
+        room = starting[number][0] - 6 if number < len(starting) else width
+        caption = f"{mark.caption} · {mark.detail}" if mark.detail else mark.caption
+        if max(x, free) + metrics.horizontalAdvance(caption) > room:
+            caption = mark.caption
+        caption = metrics.elidedText(caption, Qt.TextElideMode.ElideRight, _CAPTION_WIDTH)
+        x = max(free, min(x, width - metrics.horizontalAdvance(caption)))
+        painter.setPen(QColor(colours.muted if mark.tentative else colours.text))
+        painter.drawText(QPointF(x, line.top - metrics.descent() - 2), caption)
+        free = x + metrics.horizontalAdvance(caption) + 8
+
+
+def paint_selection(painter: QPainter, box: QRectF, *, filled: bool, active: bool) -> None:
+    colours = theme().colours
+    painter.setPen(QPen(QColor(colours.accent if active else colours.muted), 2))
+    painter.setBrush(QColor(colours.selection) if filled else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(box.adjusted(-2.5, -1, 2.5, 1), 4, 4)

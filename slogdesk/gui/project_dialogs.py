@@ -1,0 +1,145 @@
+"""The small dialogs of the File, Project and Learn menus."""
+
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from slogdesk.errors import UserError
+from slogdesk.gui.file_dialogs import choose_folder, choose_target
+from slogdesk.gui.forms import FormDialog
+from slogdesk.gui.messages import show_notice
+from slogdesk.gui.session import Session
+from slogdesk.gui.widgets import Choice, button
+from slogdesk.progress import Progress
+from slogdesk.project.text_edits import split_at_random
+from slogdesk.project.wording import counted
+from slogdesk.records import DEFAULT_MODEL, Method, TypeKind
+
+METHODS = (("Patterns: the accepted concept nodes", Method.PATTERNS), ("Weighted: the best score", Method.WEIGHTED))
+
+
+class SplitDialog(FormDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        advice = (
+            "Moves a random share of the training texts to the test split, which no learner sees. "
+            "Near-duplicates move together, and the same seed picks the same texts."
+        )
+        super().__init__(parent, "Random test split", "Move texts", advice)
+        self._session = session
+        self.share = QSpinBox(minimum=1, maximum=99, value=20, suffix="%")
+        self.seed = QSpinBox(minimum=0, maximum=999_999, value=1)
+        self.name = QLineEdit(placeholderText="optional")
+        self.add_field("Share", self.share)
+        self.add_field("Seed", self.seed)
+        self.add_field("Name of the test set", self.name)
+
+    def submit(self) -> None:
+        session, share, seed, name = self._session, self.share.value() / 100, self.seed.value(), self.name.text()
+        session.run(
+            "Choosing test texts",
+            lambda progress: split_at_random(session.project, share, seed, name.strip() or None),
+            lambda moved: session.say(f"Moved {counted(moved, 'text')} to the test split."),
+        )
+
+
+class ModelDialog(FormDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        advice = (
+            f"Name an installed English spaCy pipeline, or its folder. The default is {DEFAULT_MODEL}. "
+            "Loading a model can run code, so name only one that you trust. The next Learn parses all texts again."
+        )
+        super().__init__(parent, "Parser model", "Use this model", advice)
+        self._session = session
+        self.model = QLineEdit(session.project.model, placeholderText=DEFAULT_MODEL)
+        self.add_field("Model", self.model)
+        self.add_field("", button("Choose a folder…", self._browse))
+
+    def submit(self) -> None:
+        session, model = self._session, self.model.text().strip() or DEFAULT_MODEL
+
+        def work(progress: Progress) -> None:
+            from slogdesk.workflows.parse import set_model
+
+            set_model(session.project, model, progress)
+
+        session.run("Finding the model", work, lambda _: session.say(f"The parser model is {session.project.model}."))
+
+    def _browse(self) -> None:
+        if folder := choose_folder(self, "The folder of a spaCy pipeline"):
+            self.model.setText(str(folder))
+
+
+class BootstrapDialog(FormDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        advice = (
+            "Each round learns from the unlabelled texts with the accepted concept nodes as seeds, "
+            "judges the new nodes automatically, and grows the word lists from what they extract."
+        )
+        super().__init__(parent, "Bootstrap", "Bootstrap", advice)
+        self._session = session
+        self.rounds = QSpinBox(minimum=1, maximum=20, value=3)
+        self.add_field("Rounds", self.rounds)
+
+    def submit(self) -> None:
+        project, rounds = self._session.project, self.rounds.value()
+
+        def work(progress: Progress) -> str:
+            from slogdesk.workflows.bootstrap import bootstrap
+
+            return bootstrap(project, rounds, progress=progress).summary
+
+        self._session.run("Bootstrapping", work, self._session.say)
+
+
+class AutoReviewDialog(FormDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        advice = (
+            "Judges pending concept nodes by the training texts, in review order. "
+            "It never changes a verdict that a person gave, and Undo takes it all back."
+        )
+        super().__init__(parent, "Automatic review", "Review", advice)
+        self._session = session
+        self.limit = QSpinBox(minimum=0, maximum=1_000_000, singleStep=50, specialValueText="All pending")
+        self.add_field("Concept nodes", self.limit)
+
+    def submit(self) -> None:
+        project, limit = self._session.project, self.limit.value() or None
+
+        def work(progress: Progress) -> str:
+            from slogdesk.workflows.review import auto_review
+
+            accepted, rejected = auto_review(project, limit)
+            return f"Accepted {counted(accepted, 'concept node')} and rejected {rejected:,}."
+
+        self._session.run("Reviewing", work, self._session.say)
+
+
+class ExportDialog(FormDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        advice = "The dictionary is a JSON file that holds none of your texts. “slogdesk apply” runs it on new ones."
+        super().__init__(parent, "Export dictionary", "Export…", advice)
+        self._session = session
+        events = session.project.types.names(TypeKind.EVENT).values()
+        self.method = Choice("Method", METHODS)
+        self.about = Choice("Texts to find", [("Any relevant text", None), *((name, name) for name in events)])
+        self.precision = QSpinBox(minimum=49, maximum=100, suffix="%")
+        self.precision.setSpecialValueText("As chosen in Evaluate, else the best F")
+        self.add_field("Method", self.method)
+        self.add_field("Texts to find", self.about)
+        self.add_field("Precision to aim for", self.precision)
+
+    def submit(self) -> None:
+        session, method, event = self._session, self.method.value, self.about.value
+        precision = self.precision.value() / 100 if self.precision.value() > self.precision.minimum() else None
+        path = choose_target(self, "Export dictionary", f"{session.project.name}.json", ["Dictionaries (*.json)"])
+        if path is None:
+            raise UserError("Choose a file to export to.")
+
+        def work(progress: Progress) -> list[str]:
+            from slogdesk.workflows.export import export_dictionary
+
+            options = {"method": method, "precision": precision, "event": event}
+            return export_dictionary(session.project, path, progress=progress, **options).messages
+
+        def done(messages: list[str]) -> None:
+            show_notice(session.window, "\n\n".join([f"Exported the dictionary to {path}.", *messages]))
+
+        session.run("Exporting the dictionary", work, done)

@@ -1,0 +1,123 @@
+"""What the Tag view works out in the background: parses, what tags teach, and suggestions."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from slogdesk.gui.session import Session
+from slogdesk.gui.tag.open_text import OpenText, TagsBySpan
+from slogdesk.progress import Progress
+
+if TYPE_CHECKING:
+    from slogdesk.workflows.assist import Assistant, Suggestion
+    from slogdesk.workflows.lessons import Lesson
+
+# Long enough for the window to paint first, and for a held key to skip the work.
+_PAUSE_SECONDS = 0.08
+_TRAINING_PAUSE_SECONDS = 0.5
+
+
+class Aids(QObject):
+    tags_read = Signal()
+    lessons_read = Signal()
+    suggested = Signal()
+    trained = Signal()
+    parse_failed = Signal(str)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._project = session.project
+        self.assistant: Assistant | None = None
+        self._train_again = False
+        self._parser = session.refresher(self, lambda _: session.catch_up(), self.parse_failed.emit)
+        self._reader = session.refresher(self, self._take_tags)
+        self._teacher = session.refresher(self, self._take_lessons)
+        self._suggester = session.refresher(self, self._take_suggestions)
+        self.trainer = session.refresher(self, self._take_assistant)
+        self.trainer.busy_changed.connect(self._training_changed)
+
+    def parse(self, text_ids: Sequence[int], *, asked: bool = False) -> None:
+        """Work that was asked for shows its progress, and may ask whether to trust the project's model."""
+        project = self._project
+
+        def work(progress: Progress) -> None:
+            if unparsed := [id_ for id_ in text_ids if project.analyses.text_index(id_) is None]:
+                from slogdesk.workflows.parse import parse_texts
+
+                # One at a time, so that the open text does not wait for those after it.
+                for id_ in unparsed:
+                    parse_texts(project, [id_], progress=progress, jobs=1)
+
+        if asked:
+            self._session.run("Parsing", work)
+        elif self._session.verified:
+            self._parser.request(work, _PAUSE_SECONDS)
+
+    def read_tags(self, text: OpenText) -> None:
+        tags = self._project.tags
+        self._reader.request(lambda progress: (text, TagsBySpan(tags.of_text(text.id))), _PAUSE_SECONDS)
+
+    def forget_reading(self) -> None:
+        self._reader.cancel()
+
+    def read_lessons(self, text: OpenText) -> None:
+        project = self._project
+
+        def work(progress: Progress) -> tuple[OpenText, dict[int, "Lesson"]]:
+            from slogdesk.workflows.lessons import lessons
+
+            return text, lessons(project, text.id)
+
+        if text.tags or text.tags.unplaced:
+            self._teacher.request(work, _PAUSE_SECONDS)
+
+    def suggest(self, text: OpenText, *, wanted: bool) -> None:
+        project, assistant = self._project, self.assistant
+        if wanted and assistant:
+            self._suggester.request(lambda progress: (text, assistant.suggestions(project, text.id)), _PAUSE_SECONDS)
+        else:
+            self._suggester.cancel()
+            if text.suggestions:
+                self._take_suggestions((text, []))
+
+    def train(self) -> None:
+        """Train if that is worth it. Training under way is left to finish, or a fast tagger would never see its end."""
+        self._train_again = self.trainer.busy
+        if self.trainer.busy:
+            return
+        project, old = self._project, self.assistant
+
+        def work(progress: Progress) -> "Assistant":
+            from slogdesk.workflows.assist import train_assistant
+
+            return old if old and not old.is_stale(project) else train_assistant(project, progress=progress)
+
+        self.trainer.request(work, _TRAINING_PAUSE_SECONDS)
+
+    def stop_training(self) -> None:
+        self._train_again = False
+        self.trainer.cancel()
+
+    def _training_changed(self, busy: bool) -> None:
+        if not busy and self._train_again:
+            self.train()
+
+    def _take_assistant(self, assistant: "Assistant") -> None:
+        if assistant is not self.assistant:
+            self.assistant = assistant
+            self.trained.emit()
+
+    def _take_tags(self, result: tuple[OpenText, TagsBySpan]) -> None:
+        text, text.tags = result
+        self.tags_read.emit()
+
+    def _take_lessons(self, result: tuple[OpenText, dict[int, "Lesson"]]) -> None:
+        text, text.lessons = result
+        self.lessons_read.emit()
+
+    def _take_suggestions(self, result: tuple[OpenText, Sequence["Suggestion"]]) -> None:
+        text, suggestions = result
+        text.suggestions = {(guess.start, guess.end): guess for guess in suggestions}
+        self.suggested.emit()

@@ -1,0 +1,81 @@
+"""The search hits, of which many can be tagged at once."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from slogdesk.gui.cells import Context
+from slogdesk.gui.session import Session
+from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.widgets import button, column, label, named, row
+from slogdesk.progress import Progress
+from slogdesk.project.wording import counted
+from slogdesk.records import TypeKind
+from slogdesk.workflows.concordance import Concordance, Hit, concordance
+
+_FIRST_HITS = 500
+_PAUSE_SECONDS = 0.1
+
+
+class ConcordancePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._project = session.project
+        self._search = ""
+        self._text_ids: Sequence[int] = ()
+        self._limit = _FIRST_HITS
+        self._hits: list[Hit] = []
+        self._colours: Mapping[str, str] = {}
+        columns: list[Column[Hit]] = [
+            Column("Text", lambda hit: hit.name, 14),
+            Column("Hit", lambda hit: Context(hit.before, hit.words, hit.after, self._colour(hit))),
+            Column("Tagged as", lambda hit: ", ".join(hit.roles), 12),
+        ]
+        self.table = Table("Search hits", LazyModel(columns), header=False)
+        self.summary = label(kind="muted")
+        self.summary.setMinimumWidth(1)
+        self.more = button("Show more", self._show_more, "link")
+        self.whole = named(QCheckBox("Whole noun phrases", checked=True), "Whole noun phrases")
+        self.whole.toggled.connect(self.refresh)
+        self.setLayout(column(self.table, row(self.summary, self.more, None, self.whole), spacing=2))
+        self._finder = session.refresher(self, self._show)
+        self._show(Concordance([], complete=True))
+
+    def search(self, search: str, text_ids: Sequence[int]) -> None:
+        if search != self._search:
+            self._limit = _FIRST_HITS
+            self.table.selectionModel().clear()
+        self._search, self._text_ids = search, text_ids
+        self.refresh()
+
+    def refresh(self) -> None:
+        project, search, text_ids = self._project, self._search, self._text_ids
+        whole, limit = self.whole.isChecked(), self._limit
+
+        def work(progress: Progress) -> Concordance:
+            return concordance(project, text_ids, search, whole_phrases=whole, limit=limit, progress=progress)
+
+        if search:
+            self._finder.request(work, _PAUSE_SECONDS)
+        else:
+            self._finder.cancel()
+            self._show(Concordance([], complete=True))
+
+    def selected(self) -> list[Hit]:
+        return [self._hits[position] for position in self.table.selected_ids()]
+
+    def _colour(self, hit: Hit) -> str | None:
+        return self._colours.get(hit.roles[0]) if hit.roles else None
+
+    def _show_more(self) -> None:
+        self._limit *= 4
+        self.refresh()
+
+    def _show(self, found: Concordance) -> None:
+        self._hits = found.hits
+        self._colours = {role.name: role.colour for role in self._project.types.all(TypeKind.ROLE)}
+        self.table.rows.set_records(found.hits)
+        self.table.set_placeholder("No hits." if self._search else "Search with Ctrl+F to see each hit in its context.")
+        hits = f"{'' if found.complete else 'First '}{counted(len(found.hits), 'hit')}"
+        self.summary.setText(f"{hits}. Select some, then press a digit." if found.hits else "")
+        self.more.setVisible(not found.complete)

@@ -1,0 +1,60 @@
+"""The line above the text: its name, its split, whether it is relevant and whether it is done."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from slogdesk.gui.widgets import Choice, button, label, row, tooltip
+from slogdesk.records import Split
+from slogdesk.store.texts import TextSummary
+
+
+class Header(QWidget):
+    def __init__(
+        self,
+        judge: Callable[[bool | None], object],
+        set_done: Callable[[bool], object],
+        move: Callable[[Split], object],
+    ) -> None:
+        super().__init__()
+        self.text: TextSummary | None = None
+        self._judge = judge
+        self.name = label(kind="title")
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.split = Choice("Split of this text", [(split.capitalize(), split) for split in Split])
+        self.split.activated.connect(lambda: move(self.split.value))
+        self.relevant = _toggle("Relevant", partial(self._toggle_relevance, True), "Y")
+        self.irrelevant = _toggle("Irrelevant", partial(self._toggle_relevance, False), "N")
+        self.done = _toggle("Done", lambda: set_done(self.done.isChecked()), "Enter, which also goes to the next text")
+        parts = row(self.name, self.split, self.relevant, self.irrelevant, self.done)
+        parts.setStretch(0, 1)
+        self.setLayout(parts)
+
+    def show_text(self, text: TextSummary | None) -> None:
+        self.text = text
+        self.setEnabled(text is not None)
+        self.name.setText(" ".join(text.name.split()) if text else "")
+        self.name.setToolTip(tooltip(self.name.text()))
+        if text:
+            self.split.set_value(text.split)
+            for toggle, on in (
+                (self.relevant, text.relevant is True),
+                (self.irrelevant, text.relevant is False),
+                (self.done, text.done),
+            ):
+                toggle.setChecked(on)
+                toggle.setText("✓ " * on + toggle.accessibleName())
+
+    def _toggle_relevance(self, relevant: bool) -> None:
+        self._judge(None if self.text and self.text.relevant is relevant else relevant)
+
+
+def _toggle(caption: str, clicked: Callable[[], object], key: str) -> QPushButton:
+    toggle = button(caption, clicked, tip=f"Key: {key}")
+    toggle.setCheckable(True)
+    toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    # Room for the tick, so that the row keeps still.
+    toggle.setMinimumWidth(toggle.fontMetrics().horizontalAdvance(f"✓ {caption}") + 28)
+    return toggle
