@@ -17,7 +17,7 @@ T = TypeVar("T")
 def split(orientation: Qt.Orientation, *panes: tuple[QWidget, int]) -> QSplitter:
     """Each pane comes with its share of the room."""
     splitter = QSplitter(orientation, childrenCollapsible=False)
-    for at, (pane, share) in enumerate(panes):
+    for at, (pane, _) in enumerate(panes):
         splitter.addWidget(pane)
         splitter.setStretchFactor(at, 1)
     # Sizes beyond any screen are scaled down in proportion.

@@ -1,0 +1,1 @@
+"""The Evaluate view: scores, thresholds, errors and comparisons."""

@@ -1,0 +1,1 @@
+"""The plots that Review and Evaluate share."""

@@ -1,0 +1,69 @@
+"""The scores that follow every verdict. Review and Evaluate share them, so they are worked out once."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from slogdesk.gui.session import Session
+from slogdesk.progress import Progress
+from slogdesk.workflows.evaluation.evaluator import Evaluator, Scores
+
+
+class LiveScores(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.event_type: str | None = None
+        self.evaluator: Evaluator | None = None
+        self.scores: Scores | None = None
+        self.ghost: Scores | None = None  # as they were before the last change to the dictionary
+        self.trouble = ""
+        self._project = session.project
+        self._building = False
+        self._builder = session.refresher(self, self._built, self._failed)
+
+    @classmethod
+    def of(cls, session: Session) -> "LiveScores":
+        return session.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly) or cls(session)
+
+    @property
+    def problem(self) -> str | None:
+        """What to say in place of a plot."""
+        return self.trouble or (self.scores.problem if self.scores else "Scoring…")
+
+    def update(self, event_type: str | None = None) -> None:
+        """A verdict is taken in at once. After any other change, the old scores stand until new ones are ready."""
+        if event_type != self.event_type:
+            self.event_type, self.evaluator, self.scores, self.ghost = event_type, None, None, None
+            self._building = False
+        current = self.evaluator is not None and self.evaluator.refresh()
+        # A build is left to finish, or a run of quick verdicts would keep starting it again.
+        if not current and not self._building:
+            self._building = True
+            project = self._project
+
+            def build(progress: Progress) -> Evaluator:
+                evaluator = Evaluator(project, event=event_type, progress=progress)
+                evaluator.scores()
+                return evaluator
+
+            self._builder.request(build)
+        self._publish()
+
+    def _built(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.trouble, self._building = evaluator, "", False
+        self.update(self.event_type)
+
+    def _failed(self, message: str) -> None:
+        self.evaluator, self.scores, self.trouble, self._building = None, None, message, False
+        self.changed.emit()
+
+    def _publish(self) -> None:
+        old, self.scores = self.scores, self.evaluator and self.evaluator.scores()
+        if old and self.scores and _dictionary_state(old) != _dictionary_state(self.scores):
+            self.ghost = old
+        self.changed.emit()
+
+
+def _dictionary_state(scores: Scores) -> tuple[object, ...]:
+    grid = scores.cross_validated
+    return scores.accepted, grid and grid.hits.tobytes(), grid and grid.false_alarms.tobytes()

@@ -1,0 +1,1 @@
+"""The Review view: accept, reject and repair concept nodes."""

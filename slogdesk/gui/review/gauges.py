@@ -1,0 +1,83 @@
+"""The live scatter, and how much is left to gain by reviewing on."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QStackedLayout, QWidget
+
+from slogdesk.gui.plots.live import LiveScores
+from slogdesk.gui.plots.readouts import line, summary
+from slogdesk.gui.plots.scatter import Scatter
+from slogdesk.gui.session import Session
+from slogdesk.gui.widgets import column, label, named, panel, row, styled, tooltip
+from slogdesk.scoring.grid import Thresholds
+from slogdesk.workflows.evaluation.choices import choose_thresholds
+from slogdesk.workflows.review import ReviewProgress
+
+_NEGLIGIBLE = 0.01  # of F
+_KEY = (
+    "Each dot is a pair of thresholds, cross-validated on the training texts. Click one to choose it. The large ring "
+    "is the chosen one, the small rings are the dots before the last change, and the dashed line is the precision of "
+    "calling every text relevant."
+)
+_GAIN = (
+    "Macro F of extraction on the training texts: now, and if the pending nodes that the tags favour were accepted "
+    "too. These texts taught the nodes, so new texts will score lower."
+)
+
+
+class LivePlot(QFrame):
+    def __init__(self, session: Session, live: LiveScores) -> None:
+        super().__init__()
+        styled(self, "card")
+        self._session = session
+        self._live = live
+        self.scatter = Scatter("Cross-validated recall and precision")
+        self.title, self.score = line("heading"), line()
+        self.title.setToolTip(tooltip(_KEY))
+        self.problem = label(kind="muted", wrap=True)
+        self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.problem.setMargin(12)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(panel(column(self.title, self.score, self.scatter, margin=8, spacing=2)))
+        self._pages.addWidget(self.problem)
+        self.scatter.picked.connect(self._choose)
+
+    def redraw(self) -> None:
+        scores, ghost, problem = self._live.scores, self._live.ghost, self._live.problem
+        if problem or scores is None or scores.cross_validated is None:
+            self.problem.setText(problem or "")
+            self._pages.setCurrentIndex(1)
+            return
+        self._pages.setCurrentIndex(0)
+        self.scatter.plot_grid(scores.cross_validated, scores.chosen, ghost and ghost.cross_validated)
+        self.title.setText(f"Cross-validated · {scores.chosen}" if scores.chosen else "Cross-validated")
+        self.score.setText(summary(scores.cross_validated.at(scores.chosen)) if scores.chosen else "")
+
+    def _choose(self, thresholds: Thresholds) -> None:
+        if self._session.edit(lambda: choose_thresholds(self._session.project, thresholds)):
+            self._session.say(f"The dictionary will be exported with {thresholds}.")
+
+
+class GainMeter(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bar = named(QProgressBar(), "Share of the reachable F")
+        self.bar.setFixedWidth(110)
+        self.score, self.advice = line(), line("muted")
+        self.setLayout(column(row(self.bar, self.score, spacing=8), self.advice, spacing=2))
+
+    def show_progress(self, progress: ReviewProgress, pending: int, total: int) -> None:
+        now, reachable, worth = progress
+        self.setToolTip(tooltip(_GAIN) if reachable else "")
+        self.bar.setValue(int(100 * (now / reachable if reachable else 1 - pending / max(total, 1))))
+        self.score.setText(
+            f"F {now:.3f} of a reachable {reachable:.3f}" if reachable else f"{total - pending:,} judged"
+        )
+        if not pending:
+            advice = "Every node is judged. Go on to Evaluate."
+        elif not reachable:
+            advice = f"{pending:,} pending. Stop when the scatter stops moving."
+        elif worth and reachable - now >= _NEGLIGIBLE:
+            advice = f"{worth:,} of {pending:,} pending hold 90% of what is left."
+        else:
+            advice = f"Little is left to gain from the {pending:,} pending: you can stop."
+        self.advice.setText(advice)

@@ -1,0 +1,140 @@
+"""Every place where a concept node fires, in its sentence, with what the tags say of it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from slogdesk.gui.cells import Context
+from slogdesk.gui.session import Session
+from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.theme import theme
+from slogdesk.gui.widgets import Choice, button, column, label, row
+from slogdesk.project.text_edits import add_tags
+from slogdesk.project.wording import counted
+from slogdesk.records import ConceptNode, TypeKind
+from slogdesk.workflows.evidence import Place, Places, Status
+
+_FILTERED_OUT = "filtered out"
+_MARKS = {Status.AGREES: "✓ agrees", Status.CONFLICTS: "✗ conflicts", Status.UNTAGGED: "○ untagged"}
+
+
+class PlacesPanel(QWidget):
+    def __init__(self, session: Session, *, interactive: bool = True) -> None:
+        """A panel in a dialog only shows the places. An interactive one also opens and tags them."""
+        super().__init__()
+        self._session = session
+        self.node: ConceptNode | None = None
+        self._places: Places | None = None
+        self._colour: str | None = None
+        self.summary = label(kind="muted")
+        self.summary.setMinimumWidth(1)
+        kinds = [(status.capitalize(), status) for status in Status]
+        self.kind = Choice("Places to show", [("All places", None), *kinds, ("Filtered out", _FILTERED_OUT)])
+        self.kind.currentIndexChanged.connect(self._list)
+        columns: list[Column[Place]] = [
+            Column("Tags", _mark, 13, colour=_mark_colour, tip=_explanation),
+            Column("Sentence", self._context, colour=_sentence_colour, tip=_sentence),
+        ]
+        self.table = Table("Places where the node fires", LazyModel(columns, self._fetch), header=False)
+        self.tag_button = button("Tag", self.tag, tip="Tag the chosen places with the node's semantic type (T)")
+        self.open_button = button("Open text", self.open, tip="Show the chosen place in its text (Enter)")
+        heading = row(self.summary, None, self.kind)
+        if interactive:
+            heading.addWidget(self.tag_button)
+            heading.addWidget(self.open_button)
+            self.table.activated.connect(self.open)
+        self.setLayout(column(heading, self.table))
+
+    def clear(self, message: str = "") -> None:
+        self.node = self._places = None
+        self.summary.clear()
+        self.table.rows.set_ids([])
+        self.table.set_placeholder(message)
+        self.tag_button.setEnabled(False)
+        self.open_button.setEnabled(False)
+
+    def show_places(self, node: ConceptNode, places: Places) -> None:
+        another = self.node is None or self.node.pattern != node.pattern
+        self.node, self._places = node, places
+        role = node.role or node.suggested_role
+        roles = self._session.project.types.all(TypeKind.ROLE)
+        self._colour = next((known.colour for known in roles if known.name == role), None)
+        agree, conflict, untagged = places.counts.values()
+        parts = [f"{agree:,} agreeing", f"{conflict:,} conflicting", f"{untagged:,} untagged"]
+        if filtered_out := int(places.filtered_out.sum()):
+            parts.append(f"{filtered_out:,} {_FILTERED_OUT}")
+        self.summary.setText(" · ".join(parts) if len(places) else "")
+        self.tag_button.setEnabled(bool(role and len(places)))
+        self.open_button.setEnabled(len(places) > 0)
+        current = 0 if another else self.table.current_row or 0
+        self._list()
+        if another or self.table.current_row is None:
+            self.table.go_to_row(current)
+
+    def open(self) -> None:
+        if place := self.table.current:
+            self._session.show_text(place.text_id, (place.start, place.end))
+
+    def tag(self, role: str | None = None) -> None:
+        node = self.node
+        if node is None or self._places is None or not (chosen := self.table.selected_ids()):
+            return
+        if (role := role or node.role or node.suggested_role) is None:
+            self._session.say("This node has no semantic type. In the list of places, press a digit to tag with one.")
+            return
+        spans = [(place.text_id, place.start, place.end) for place in self._fetch(chosen).values()]
+        if self._session.edit(lambda: add_tags(self._session.project, spans, role, node.event)):
+            self._session.say(f"Tagged {counted(len(spans), 'place')} as {role}.")
+            if self.kind.value is None:
+                self.table.go_to_row((self.table.current_row or 0) + 1)
+
+    def _list(self) -> None:
+        if (places := self._places) is None:
+            return
+        kind = self.kind.value
+        if kind == _FILTERED_OUT:
+            self.table.rows.set_ids(np.flatnonzero(places.filtered_out))
+        elif kind:
+            self.table.rows.set_ids(np.flatnonzero(places.statuses == list(Status).index(kind)))
+        else:
+            self.table.rows.set_ids(np.arange(len(places)))
+        nowhere = "It fires in no training or unlabelled text that has been parsed."
+        self.table.set_placeholder("It has no places of this kind." if len(places) else nowhere)
+
+    def _fetch(self, numbers: list[int]) -> Mapping[int, Place]:
+        return {} if self._places is None else {number: self._places[number] for number in numbers}
+
+    def _context(self, place: Place) -> Context:
+        colour = theme().colours.muted if _is_silent(place) else self._colour
+        return Context(place.before, place.filler, place.after, colour)
+
+
+def _is_silent(place: Place) -> bool:
+    return place.negated or place.filtered_out
+
+
+def _mark(place: Place) -> str:
+    if _is_silent(place):
+        return f"{_MARKS[place.status][0]} {'negated' if place.negated else _FILTERED_OUT}"
+    return f"✗ {', '.join(place.tagged_as)}" if place.status is Status.CONFLICTS else _MARKS[place.status]
+
+
+def _mark_colour(place: Place) -> str:
+    colours = theme().colours
+    return {Status.AGREES: colours.good, Status.CONFLICTS: colours.bad}.get(place.status, colours.muted)
+
+
+def _sentence_colour(place: Place) -> str | None:
+    return theme().colours.muted if _is_silent(place) else None
+
+
+def _explanation(place: Place) -> str:
+    lines = [f"Tagged as {', '.join(place.tagged_as)}." if place.tagged_as else "It has no tag."]
+    if _is_silent(place):
+        lines.append(f"Nothing is extracted: {'it is negated' if place.negated else 'the constraint filters it out'}.")
+    return "\n".join(lines)
+
+
+def _sentence(place: Place) -> str:
+    return f"{place.name}\n{Context(place.before, place.filler, place.after)}"
