@@ -74,7 +74,7 @@ class Unpacker:
         if not (opener or head.startswith(ZIP) or head.startswith(_TAR, 257)):
             yield source
             return
-        if depth > limits.ARCHIVE_DEPTH:
+        if depth >= limits.ARCHIVE_DEPTH:
             raise BadInput(f"{source.shown}: it is over the limit of {limits.ARCHIVE_DEPTH} archives in each other.")
         place = source.place.with_name(_PACKING_SUFFIXES.sub("", source.place.name))
         try:

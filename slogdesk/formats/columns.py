@@ -1,5 +1,6 @@
 """Find a table's header, and the column that holds its texts."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,6 +25,11 @@ class Layout(NamedTuple):
     text: int  # the index of the text's column
     title_rows: int
     header: list[str] | None  # as written
+
+
+def names_column(line: str, name: str) -> bool:
+    """Whether a line has this name as a whole cell, whichever its separator."""
+    return key(name) in (key(cell.strip(' "')) for cell in re.split(r"[,;\t|]", line))
 
 
 def layout(rows: Sequence[Row], wanted: str | None, where: str) -> Layout:

@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from slogdesk.formats import archives, conll, docbin, muc
+from slogdesk.formats import archives, columns, conll, docbin, muc
 from slogdesk.formats.atomic import SQLITE_HEADER
 from slogdesk.formats.options import BadInput, Format
 from slogdesk.formats.sources import Source
@@ -36,9 +36,6 @@ _SAVE_AS = "Save it as .docx, .xlsx, PDF or plain text."
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _JSON = re.compile(r'[\s\[]*\{\s*"[^"\r\n]*"\s*:')
 _HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.DOTALL)
-# One of the first lines has "text" as a whole cell, beside another of SlogDesk's columns or a tab.
-_CELL = r'(?:^|[,;\t|]) *"?{}"? *(?:[,;\t|]|\r?$)'
-_HEADER = re.compile(rf"^(?=.*{_CELL.format('text')})(?=.*(?:\t|{_CELL.format('(?:id|relevant|label)')}))", re.I)
 
 
 def recognise(source: Source) -> Kind:
@@ -82,8 +79,13 @@ def _text_kind(source: Source) -> Kind:
         return Format.MUC
     if muc.KEY_START.search(opening):
         return Companion.MUC_KEY
-    if any(_HEADER.match(line) for line in opening.splitlines()[:5] if len(line) < 1000):
+    if any(map(_is_header, opening.splitlines()[:5])):
         return Format.CSV
     if conll.looks_like(opening):
         return Format.CONLL
     return (_BY_SUFFIX | _BINARY_SUFFIXES).get(source.suffix, Format.TEXT)
+
+
+def _is_header(line: str) -> bool:
+    others = ("id", "relevant", "label")
+    return columns.names_column(line, "text") and any(columns.names_column(line, name) for name in others)

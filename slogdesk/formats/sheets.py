@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,11 +19,15 @@ from slogdesk.formats.sources import Source
 from slogdesk.records import Text
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineWorkbook
 
 SEPARATORS = ",;\t|"
 COLUMNS = ("id", "text", "relevant", "split", "done", "test_set", "tags")
 _JUDGED_ROWS = 200
+_TITLE_LINES = 20
+_HEADER_CHARACTERS = 1000
+# In a title, a comma has a space after it.
+_TIGHT_SEPARATOR = re.compile(r"[,;|](?! )|\t")
 # Columns whose cells may hold JSON, as those that SlogDesk and Label Studio write do.
 _LISTS = ("tags", "label", "labels", "spans", "entities")
 
@@ -29,14 +35,32 @@ Rows = Callable[[], Iterator[Row]]
 
 
 def read_csv(reading: Reading) -> Iterator[Text]:
+    source = reading.source
+    separator = _separator(source, reading.options.text_column or "text")
+    quoted = not (separator == "\t" and _has_bare_quotes(source))
+    if not quoted:
+        reading.warn_of_file("its cells are not quoted as in CSV, so quotation marks were read as part of the text.")
+    yield from _read_table(reading, lambda: _csv_rows(source, separator, quoted), Format.CSV, "line", separator)
+
+
+def _separator(source: Source, text_column: str) -> str:
     import clevercsv
 
-    sample = reading.source.opening()
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS)) if sample.strip() else None
-    separator = (dialect and dialect.delimiter) or ("\t" if reading.source.suffix == ".tsv" else ",")
-    # Programs that write tabs often quote nothing, and then a quotation mark is part of the text.
-    quoted = not (separator == "\t" and '"' in sample and dialect and dialect.quotechar != '"')
-    yield from _read_table(reading, lambda: _csv_rows(reading.source, separator, quoted), Format.CSV, "line", separator)
+    # The sniffer sees only the header. Shown the rows as well, it takes the commas of prose for separators.
+    lines = [line for line in source.opening().replace("\0", "").splitlines()[:_TITLE_LINES] if line.strip()]
+    naming = [line for line in lines if columns.names_column(line, text_column)]
+    header = next((line for line in naming or lines if _TIGHT_SEPARATOR.search(line)), "".join(naming[-1:]))
+    dialect = clevercsv.Sniffer().sniff(header[:_HEADER_CHARACTERS], delimiters=list(SEPARATORS)) if header else None
+    return (dialect and dialect.delimiter) or ("\t" if source.suffix == ".tsv" else ",")
+
+
+def _has_bare_quotes(source: Source) -> bool:
+    """Programs that write tabs often quote nothing. Then the file is not valid CSV, but each line is a whole row."""
+    try:
+        deque(_csv_rows(source, "\t", quoted=True), maxlen=0)
+    except BadInput:
+        return len({len(row) for _, row in dropwhile(lambda row: len(row[1]) < 2, _csv_rows(source, "\t", False))}) == 1
+    return False
 
 
 def _csv_rows(source: Source, separator: str, quoted: bool) -> Iterator[Row]:
@@ -63,7 +87,7 @@ def read_excel(reading: Reading) -> Iterator[Text]:
     with reading.library("a workbook"), reading.source.path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
         shown = (sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
-        sheets = {name: _sheet_rows(reading.source, workbook.get_sheet_by_name(name)) for name in shown}
+        sheets = {name: _sheet_rows(reading.source, workbook, name) for name in shown}
     # Where some sheets name the text's column, the others are notes or summaries.
     wanted = key(reading.options.text_column or "text")
     named = [name for name, rows in sheets.items() if any(wanted in map(key, row) for _, row in rows[:_JUDGED_ROWS])]
@@ -74,9 +98,10 @@ def read_excel(reading: Reading) -> Iterator[Text]:
             reading.warn_of_file(f"the sheet {name!r} has no {wanted!r} column, and was passed over.")
 
 
-def _sheet_rows(source: Source, sheet: "CalamineSheet") -> list[Row]:
+def _sheet_rows(source: Source, workbook: "CalamineWorkbook", name: str) -> list[Row]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
     if sheet.height * sheet.width > limits.SHEET_CELLS:
-        raise BadInput(f"{source.shown}: the sheet {sheet.name!r} is over the limit of {limits.SHEET_CELLS:,} cells.")
+        raise BadInput(f"{source.shown}: the sheet {name!r} is over the limit of {limits.SHEET_CELLS:,} cells.")
     rows = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
     return [(number, cells) for number, row in rows if any(map(str.strip, cells := list(map(_cell_text, row))))]
 
