@@ -5,12 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import cache
 from importlib.util import find_spec
 from typing import Any
 from uuid import uuid4
-
-from threadpoolctl import threadpool_limits
 
 from slogdesk.errors import UserError
 from slogdesk.parsing.executors import Workers
@@ -42,9 +39,10 @@ def cluster_workers(address: str, function: Callable[..., Any], shared: tuple[An
         staffed = time.monotonic()
         while True:
             try:
-                dask.wait(future, timeout=1)
-                return future.result()
-            except dask.TimeoutError:
+                return future.result(timeout=1)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
                 if client.status != "running":
                     raise ConnectionError from None
                 if client.nthreads():
@@ -67,10 +65,4 @@ def cluster_workers(address: str, function: Callable[..., Any], shared: tuple[An
 
 def _run(function: Callable[..., Any], shared: tuple[Any, ...], batch: bytes) -> Any:
     """The batch comes pickled, because Dask would search it for tasks and rebuild its tuples."""
-    _one_blas_thread()
     return function(pickle.loads(batch), *shared)
-
-
-@cache
-def _one_blas_thread() -> None:
-    threadpool_limits(1)

@@ -1,8 +1,10 @@
 """Runs one function over a stream of batches: in this process, on this machine's cores, or on a Dask cluster."""
 
+import atexit
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import tempfile
 import threading
@@ -16,8 +18,6 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from slogdesk.errors import UserError
 
 Item = TypeVar("Item")
@@ -30,6 +30,9 @@ BATCH_CHARACTERS = 40_000
 SMALL_WORK = 12
 BATCHES_PER_WORKER = 3
 RESTARTS = 2
+
+# A worker that exits halfway through sending a result leaves the pool waiting for the rest, so then it holds this.
+_between_batches = threading.Lock()
 
 
 class Workers(NamedTuple):
@@ -92,7 +95,8 @@ def map_batches(
 def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iterator[Any]) -> Iterator[Any]:
     """A dead process breaks its whole pool, so start another and send it the batches that were in flight."""
     in_flight: deque[Any] = deque()
-    for _ in range(RESTARTS + 1):
+    deaths = 0  # since the last batch that came back
+    while deaths <= RESTARTS:
         try:
             with start() as workers:
                 futures = deque(map(workers.submit, in_flight))
@@ -104,9 +108,10 @@ def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iter
                         return
                     outcome = workers.result(futures.popleft())
                     in_flight.popleft()
+                    deaths = 0
                     yield outcome
         except BrokenExecutor:
-            continue
+            deaths += 1
     raise UserError(
         f"A worker process died {RESTARTS + 1} times, perhaps for lack of memory. Try again with one job. "
         "In a Python script, call SlogDesk under `if __name__ == '__main__':`."
@@ -119,25 +124,28 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
     lifeline, held = context.Pipe(duplex=False)
     # Windows allows no more than 61.
     count = min(count, 61) if os.name == "nt" else count
-    pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline,))
-    with tempfile.TemporaryDirectory(prefix="slogdesk-") as folder, pool, lifeline, held:
-        # As an argument of the process it would fill the pipe, and the workers would start one after another.
+    with tempfile.TemporaryDirectory(prefix="slogdesk-") as folder:
+        # As an argument of the process it would fill a pipe, and the workers would start one after another.
         state = Path(folder) / "shared"
         state.write_bytes(pickle.dumps(shared))
-        yield Workers(lambda batch: pool.submit(_run, function, state, batch), Future.result, lambda: count)
+        pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline, state))
+        with lifeline, pool, held:
+            yield Workers(lambda batch: pool.submit(_run, function, state, batch), Future.result, lambda: count)
 
 
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection, state: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
-    threading.Thread(target=_exit_with, args=(lifeline,), daemon=True).start()
-    # The variable binds libraries that are yet to load, and the call those that are loaded.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
-    threadpool_limits(1)
+    _between_batches.acquire()
+    atexit.register(os._exit, 0)  # freeing the parser object by object would keep the parent waiting
+    threading.Thread(target=_exit_with, args=(lifeline, state), daemon=True).start()
 
 
-def _exit_with(lifeline: Connection) -> None:
+def _exit_with(lifeline: Connection, state: Path) -> None:
     """The pipe closes when the parent is done with its workers, and also when it is killed."""
     wait([lifeline])
+    _between_batches.acquire(timeout=2)
+    shutil.rmtree(state.parent, ignore_errors=True)
     os._exit(0)
 
 
@@ -147,4 +155,8 @@ def _shared_state(path: Path) -> Any:
 
 
 def _run(function: Callable[..., Outcome], state: Path, batch: Any) -> Outcome:
-    return function(batch, *_shared_state(state))
+    _between_batches.release()
+    try:
+        return function(batch, *_shared_state(state))
+    finally:
+        _between_batches.acquire()

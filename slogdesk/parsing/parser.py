@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from threadpoolctl import ThreadpoolController
+
 from slogdesk.parsing.casing import restore_case
 from slogdesk.parsing.executors import batch_by_characters
 from slogdesk.parsing.lemmas import lemma_of
@@ -33,13 +35,15 @@ class Parser:
 
         self._pipeline = Pipeline(folder)
         self._lock = threading.Lock()
+        self._threads = ThreadpoolController()
 
     def parse(self, texts: Sequence[str], keep: Callable[[str], bool] | None = None) -> list[Parse]:
         """With `keep`, the sentences that it refuses are left out, and the others are parsed just as without it."""
         parses = [Parse([], [], [], [], [], [], [], []) for _ in texts]
         pieces = _pieces(texts, parses, keep)
         for step in batch_by_characters(pieces, lambda piece: len(piece.text), STEP_CHARACTERS):
-            with self._lock:
+            # These matrices are too small to gain from threads, which only fight with other workers for the cores.
+            with self._lock, self._threads.limit(limits=1, user_api="blas"):
                 sentences = list(self._pipeline.run([piece.text.split() for piece in step]))
             for piece, sentence in zip(step, sentences, strict=True):
                 _append(piece, *sentence)

@@ -85,7 +85,10 @@ def _ends_sentence(text: str, found: re.Match[str]) -> bool:
     if word in _TITLES:
         return False
     if word in _ABBREVIATIONS or (word[-1:].isalpha() and (len(word) == 1 or "." in word[-3:])):
-        return following[1][:1].isupper() and following[1].lower() in _OPENERS
+        opener = following[1].lower()
+        return following[1][:1].isupper() and (
+            opener in _OPENERS or (opener in FUNCTION_WORDS and following[1].istitle())
+        )
     # Before a small letter, a short word is more likely an abbreviation than a careless writer's last word.
     return len(word) > 3 or not following[1].islower()
 

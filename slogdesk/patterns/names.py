@@ -33,6 +33,19 @@ def fuse_names(tree: Tree) -> None:
             done = _fuse_name(tree, token) + 1
         elif tree.lemmas[token + 1] in _MAGNITUDES and tree.words[token][0].isdigit() and tree.after(token) > 0:
             done = _fuse_amount(tree, token) + 1
+    if "/" in tree.words or "|" in tree.words:
+        _join_slashed(tree)
+
+
+def _join_slashed(tree: Tree) -> None:
+    """The names of "Ni/YSZ/Pt" share a slot, as if "and" stood between them."""
+    for mark in reversed(range(1, len(tree.heads))):
+        first, second = mark - 1, mark + 1
+        named = tree.tags[first] == tree.tags[second] == "NNP" and first not in tree.names and second not in tree.names
+        if tree.words[mark] in ("/", "|") and named and "part" not in (tree.deps[first], tree.deps[second]):
+            if tree.heads[first] == second:
+                tree.take_over(first, second)
+            tree.attach(second, first, "conj")
 
 
 def _is_name(tree: Tree, token: int) -> bool:

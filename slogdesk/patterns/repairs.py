@@ -89,7 +89,7 @@ def _noun_before_its_head(tree: Tree, noun: int) -> None:
             tree.attach(noun, tree.heads[link], "conj")
     elif tree.lemmas[head] == "dead" and head == noun + 1 and tree.deps[head] == "dobj":  # "left a grocer dead"
         verb = tree.heads[head]
-        _take_over(tree, noun, head)
+        tree.take_over(noun, head)
         tree.attach(head, verb, "oprd")
 
 
@@ -100,19 +100,12 @@ def _acronym(tree: Tree, token: int) -> None:
         tree.attach(token, tree.heads[of], "appos")
 
 
-def _take_over(tree: Tree, noun: int, head: int) -> None:
-    """Put a noun in the place of its head, and give it what stands before it."""
-    tree.take_place(noun, head)
-    for child in [child for child in tree.children[head] if child < noun]:
-        tree.attach(child, noun, tree.deps[child])
-
-
 def _two_phrases(tree: Tree, first: int, head: int) -> None:
     """ "oil and gas fields" is one phrase, but "two bridges and power lines" and "a bus and power lines" are two."""
     tags = tree.tags
     clash = tags[head] == "NNS" and tree.lemmas[tree.left_edge(head)] in ("a", "an")
     if tags[first] == "NNS" or clash or (tags[first] in NAME_TAGS and tags[head] in NAME_TAGS):
-        _take_over(tree, first, head)
+        tree.take_over(first, head)
         tree.attach(head, first, "conj")
         for child in [child for child in tree.children[first] if first + 1 < child < head]:
             tree.attach(child, head, "compound")

@@ -60,6 +60,12 @@ class Tree:
         head = self.heads[ancestor]
         self._link(token, token if head == ancestor else head, self.deps[ancestor])
 
+    def take_over(self, noun: int, head: int) -> None:
+        """Put a noun in the place of its head, and give it what stands before it."""
+        self.take_place(noun, head)
+        for child in [child for child in self.children[head] if child < noun]:
+            self.attach(child, noun, self.deps[child])
+
     def fuse(self, first: int, last: int, head: int) -> None:
         """Make the tokens one unit, which stands where the highest of them stood."""
         inside = range(first, last + 1)

@@ -55,7 +55,7 @@ def read_alternatives(typed: str) -> tuple[list[Pattern], str | None]:
             for lemmas, cost in _match(template.form.replace("<>'s", "<> 's").split(), plain):
                 pattern = Pattern(template.name, lemmas)
                 if lemmas[0] != "be" or template.name == "active-verb preposition":
-                    costs[pattern] = min(cost + extra, costs.get(pattern, 99))
+                    costs[pattern] = min(cost + extra - (template.name == "noun preposition"), costs.get(pattern, 99))
     if not costs:
         raise UserError(f"{typed!r} fits none of the templates. Some forms: {_FORMS}.")
     role = " ".join(slots[0].split())
@@ -138,7 +138,7 @@ def _noun(word: str) -> Reading | None:
         return None
     lemma = noun_lemma(word)
     parts = parts_of_speech(lemma)
-    return lemma, (2 if lemma == word else 4) if "n" in parts else 6 if "v" in parts else 4
+    return lemma, (2 if lemma == word else 3) if "n" in parts else 6 if "v" in parts else 4
 
 
 def _adjective(word: str) -> Reading | None:

@@ -8,7 +8,7 @@ from slogdesk.parsing.inflection import gerund, participle, past
 from slogdesk.patterns.templates import PARTICLES, TEMPLATE_BY_NAME, Slot, Voice, family_of, trigger_of
 from slogdesk.records import ConceptNode, Pattern
 
-INFLECTIONS: dict[str, Callable[[str], str]] = {"past": past, "participle": participle, "gerund": gerund}
+_INFLECTIONS: dict[str, Callable[[str], str]] = {"past": past, "participle": participle, "gerund": gerund}
 _SOURCES = {
     Slot.SUBJECT: "*SUBJECT*",
     Slot.OBJECT: "*DOBJ*",
@@ -38,10 +38,7 @@ def show(pattern: Pattern, role: str | None) -> str:
 def _wording(pattern: Pattern) -> tuple[str, str]:
     """What stands before the slot, and what after it."""
     template = TEMPLATE_BY_NAME[pattern.template]
-    words = {}
-    for part, word in zip(template.parts, pattern.words, strict=True):
-        first, space, rest = word.partition(" ")
-        words[part] = INFLECTIONS[part](first) + space + rest if part in INFLECTIONS else word
+    words = {part: _inflected(part, word) for part, word in zip(template.parts, pattern.words, strict=True)}
     before, after = (side.format_map(words) for side in template.form.split("<>"))
     result = pattern.words[-1].partition(" ")[2]
     if result and result not in PARTICLES and template.slot is Slot.OBJECT and template.name != "passive-verb object":
@@ -49,12 +46,17 @@ def _wording(pattern: Pattern) -> tuple[str, str]:
     return before, after
 
 
+def _inflected(part: str, word: str) -> str:
+    first, space, rest = word.partition(" ")
+    return _INFLECTIONS[part](first) + space + rest if part in _INFLECTIONS else word
+
+
 def frame(node: ConceptNode) -> Frame:
     pattern, template = node.pattern, TEMPLATE_BY_NAME[node.pattern.template]
-    source = _SOURCES.get(template.slot) or f"*PP* (is-prep? '({pattern.words[-1]}))"
-    shape = template.name.replace(" ", "-")
+    source = _SOURCES.get(template.slot) or f"*PP* (is-prep '({pattern.words[-1]}))"
+    words = " ".join(_wording(pattern)).replace("'s ", "").split()
     return Frame(
-        name="-".join([*filter(None, [node.role]), shape, *pattern.words]).replace(" ", "-"),
+        name="-".join([*filter(None, [node.role]), template.name, *words]).replace(" ", "-"),
         trigger=trigger_of(pattern),
         variable_slots=(f"({node.role} ({source} 1))",) if node.role else (),
         constraints=tuple(f"(class {name} {source.split()[0]})" for name in node.classes),
@@ -70,15 +72,11 @@ def _conditions(pattern: Pattern) -> tuple[str, ...]:
     conditions = [f"({trigger if template.voice is Voice.NONE or trigger == 'gerund' else template.voice})"]
     preceding = ["to"] if "to" in pieces else []
     if template.trigger:
-        preceding.append(
-            _wording(Pattern("passive-verb object" if "was" in pieces else "active-verb object", pattern.words[:1]))[
-                0
-            ].strip()
-        )
+        preceding[:0] = _inflected(template.parts[0], pattern.words[0]).split()
     if preceding:
-        conditions.append("(trigger-preceded-by? {})".format(" ".join(f"'{word}" for word in preceding)))
+        conditions.append("(trigger-preceded-by {})".format(" ".join(f"'{word}" for word in preceding)))
     if "auxiliary" in template.name:
         conditions.append("(auxiliary 'be)")
     if particle := family_of(pattern).partition(" ")[2]:
-        conditions.append(f"(trigger-followed-by? '{particle})")
+        conditions.append(f"(trigger-followed-by '{particle})")
     return tuple(conditions)
