@@ -93,7 +93,7 @@ def read(reading: Reading, text_file: Source) -> Iterator[Text]:
         if id_ not in used
     ]
     with reading.record():
-        yield reading.finish(Draft(text, text_file.place.stem, tags), Format.BRAT)
+        yield reading.finish(Draft(text, text_file.place.stem, tags, offsets_are_sure=True), Format.BRAT)
 
 
 def _spans(reading: Reading, text: str, entities: dict[str, _Entity], lead: int) -> dict[str, Span]:

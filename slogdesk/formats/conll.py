@@ -105,7 +105,8 @@ def _draft(rows: Sequence[_Token]) -> Draft:
     if not exact:
         return Draft("".join(parts), tags=tags)
     labels: fields.Record = {name: value for name, value in first.items() if name not in ("before", "after", "event")}
-    return replace(jsonl.draft("".join(parts) + rows[-1].notes().get("after", ""), labels), tags=tags)
+    draft = jsonl.draft("".join(parts) + rows[-1].notes().get("after", ""), labels)
+    return replace(draft, tags=tags, offsets_are_sure=True)
 
 
 def write(path: Path, texts: Iterable[Text], losses: Losses) -> None:

@@ -78,7 +78,7 @@ def _draft(doc: "Doc") -> Draft:
     scores = {fields.relevance_among(name): score for name, score in doc.cats.items()}
     if True in scores or False in scores:
         draft.relevant = bool(scores[True] >= 0.5 if True in scores else scores[False] < 0.5)
-    return replace(draft, tags=tags)
+    return replace(draft, tags=tags, offsets_are_sure=True)
 
 
 def write(path: Path, texts: Iterable[Text], losses: Losses) -> None:

@@ -36,6 +36,8 @@ class Draft:
     test_set: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     counting: Counting = Counting.CODE_POINTS
+    # The reader took the offsets from tokens, or has checked them against quoted words itself.
+    offsets_are_sure: bool = False
 
 
 class TypeNames:
@@ -135,7 +137,10 @@ class Reading:
         claims = {n: ([tag.span], [tag.text, *tag.also] if tag.text else []) for n, tag in enumerate(tags) if tag.span}
         spans = placing.settle(draft.text, list(claims.values()), draft.counting, self.warn)
         for index, span in zip(claims, spans, strict=True):
-            tags[index] = placing.at_span(tags[index], draft.text, span)
+            unchecked = not (tags[index].text or draft.offsets_are_sure)
+            tag = tags[index] = placing.at_span(tags[index], draft.text, span)
+            if unchecked and not placing.is_whole_words(draft.text, span):
+                self.warn(f"the {tag.role} {tag.text!r:.80} is not whole words. It is kept, but check its offsets.")
         # A tag that is given twice, word for word, is one tag.
         distinct = {repr(tag): tag for tag in placing.by_wording(tags, draft.text)}
         for tag in distinct.values():

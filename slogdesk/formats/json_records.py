@@ -25,6 +25,8 @@ def read(reading: Reading) -> Iterator[Text]:
 
 def flat_draft(reading: Reading, text: str, record: Record) -> tuple[Draft, Format]:
     """Read a record whose text has been taken out."""
+    if reading.options.split:
+        fields.take(record, "split")  # it may be one that SlogDesk lacks, such as "dev"
     format = _whose(record)
     if format is Format.PRODIGY:
         return prodigy.draft(text, record), format
@@ -63,6 +65,8 @@ def _take_text(reading: Reading, record: Record, ask: bool, *, only_string: bool
     if name is None:
         raise BadRecord(f"the record has no {wanted or 'text'!r} field.")
     text = record.pop(name)
+    if "text" in record:
+        record["source_text"] = record.pop("text")
     if not isinstance(text, str):
         raise BadRecord(f"its {name} is {text!r:.60}. It should be a string.")
     return text

@@ -52,7 +52,7 @@ def read_tag(value: object) -> Tag:
             raise BadRecord("a tag has neither offsets (start, end) nor a wording (text).")
         words = wordings.pop(0)
     return Tag(
-        role=fields.word(take(tag, "role", "label"), "a tag's role") or "",
+        role=fields.word(take(tag, "role", "label", "type"), "a tag's role") or "",
         start=fields.offset(start, "start") if placed else None,
         end=fields.offset(end, "end") if placed else None,
         text=words,

@@ -1,6 +1,7 @@
 """Put tags on exactly the characters that their file meant."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -125,7 +126,7 @@ def _fold(text: str) -> str:
 
 
 def _plain(wording: str) -> str:
-    return " ".join(_fold(wording).split())
+    return " ".join(unicodedata.normalize("NFC", _fold(wording)).split())
 
 
 def at_span(tag: Tag, text: str, span: Span) -> Tag:
@@ -184,4 +185,6 @@ def _first_mention(folded: str, wording: str) -> Span | None:
 
 
 def _inside_word(text: str, offset: int) -> bool:
-    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()
+    if not 0 < offset < len(text):
+        return False
+    return text[offset - 1 : offset + 1].isalnum() or unicodedata.combining(text[offset]) > 0

@@ -12,6 +12,7 @@ from slogdesk.records import Text
 
 DEFAULTS = ReadOptions()
 
+_BINARY = (Format.DOCBIN, Format.EXCEL, Format.WORD, Format.PDF)
 _READERS = {
     **dict.fromkeys([Format.JSONL, Format.DOCCANO, Format.LABEL_STUDIO, Format.PRODIGY], json_records.read),
     Format.DOCBIN: docbin.read,
@@ -40,6 +41,10 @@ def read_texts(
 
 def _read(job: Job, reading: Reading, answers: dict[str, muc.Answer]) -> Iterator[Text]:
     assert isinstance(job.kind, Format)
+    for source in (job.source, *job.companions) if job.kind is Format.BRAT else (job.source,):
+        # Nearly any bytes pass for this code page, so a file in yet another one would otherwise be garbled unseen.
+        if job.kind not in _BINARY and source.encoding == "cp1252":
+            reading.notes.warn(f"{source.shown}: it is not UTF-8, so it was read as Windows-1252.")
     if job.kind is Format.MUC:
         return muc.read(reading, answers)
     if job.kind is Format.BRAT:

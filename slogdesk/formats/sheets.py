@@ -30,6 +30,7 @@ _HEADER_CHARACTERS = 1000
 _TIGHT_SEPARATOR = re.compile(r"[,;|](?! )|\t")
 # Columns whose cells may hold JSON, as those that SlogDesk and Label Studio write do.
 _LISTS = ("tags", "label", "labels", "spans", "entities")
+_JSON_LIST = re.compile(r"\s*\[\s*[\[\]{]")
 
 Rows = Callable[[], Iterator[Row]]
 
@@ -153,7 +154,7 @@ def _record(layout: Layout, cells: list[str]) -> tuple[str, Record]:
     for index, (name, cell) in enumerate(zip(layout.names, cells, strict=False)):
         if index == layout.text or not cell.strip():
             continue
-        if key(name) in _LISTS and cell.lstrip().startswith("["):
+        if key(name) in _LISTS and _JSON_LIST.match(cell):
             record[key(name)] = json_values.parse(cell.strip())
         elif key(name) in ("tags", "text"):
             record[f"source_{key(name)}"] = cell

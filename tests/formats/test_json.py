@@ -213,3 +213,21 @@ def test_an_endless_text_or_line_is_refused(file, monkeypatch):
     assert "limit of 50 characters" in refusal(file([{"text": "a" * 51}]))
     assert "limit of 50 characters" in refusal(file("a" * 500, "a.txt"))
     assert "line 1: it is over the limit of 100 characters" in refusal(file([{"text": "a" * 500}]))
+
+
+@pytest.mark.parametrize(("text", "cut"), [(" A guard", " A guar"), ("A cafe\u0301.", "A cafe")])
+def test_offsets_with_no_quote_that_cut_a_word_are_kept_and_reported(file, text, cut):
+    [read_text], notes = read_with_notes(file(tagged(text, start=0, end=len(cut))))
+
+    assert phrases(read_text) == [("victim", cut)]
+    assert "is not whole words" in notes.warnings[0]
+
+
+def test_the_split_option_makes_up_for_a_split_that_is_unknown(file):
+    assert read(file([{"text": "a", "split": "dev"}]), split=Split.TEST)[0].split is Split.TEST
+
+
+def test_a_file_that_is_not_utf8_is_reported(file):
+    _, notes = read_with_notes(file('{"text": "José"}'.encode("cp1252")))
+
+    assert "read as Windows-1252" in notes.warnings[0]

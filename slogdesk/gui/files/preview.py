@@ -66,6 +66,7 @@ class Preview(QTabWidget):
     def show_texts(self, texts: Sequence[Text], types: Sequence[TypeCount]) -> None:
         self.texts.rows.set_records(texts)
         self.types.rows.set_records(types)
+        self.tags.setVisible(bool(types))
         self.setTabText(0, f"Texts {len(texts):,}")
         self.setTabText(1, f"Types {len(types):,}")
         self.texts.go_to_row(0)
