@@ -95,7 +95,7 @@ class PatternExtractor:
             for found, signature in self.signatures(analysis)
             if self._thresholds.admit(signature.relevant, signature.frequency)
         }
-        score = text_score(self._bias, ((each.family, each.weight) for _, each in self._known(analysis)))
+        score = text_score(self._bias, ((each.family, each.weight) for _, each in self._known(analysis)), len(content))
         return Result(name, bool(fired), score, sorted(fired, key=lambda each: (each.trigger, each)), extractions)
 
     def _extractions(self, content: str, analysis: Analysis) -> list[Extraction]:

@@ -33,7 +33,7 @@ class Design:
     @property
     def counted(self) -> Mask:
         """The texts that probabilities are estimated from."""
-        return self.teaching & (self.labels != UNJUDGED)
+        return np.asarray(self.teaching & (self.labels != UNJUDGED))
 
 
 class Setting(NamedTuple):
@@ -85,7 +85,7 @@ class LiveGrid:
         scored = self._scored[self._firings.text[pairs]]
         owners, pairs = owners[scored], pairs[scored]
         usable = on[owners] if self._gate is None else on[owners] & self._gate[pairs]
-        new = np.zeros((len(pairs), self._levels.shape[1]), np.uint8)
+        new: Ints = np.zeros((len(pairs), self._levels.shape[1]), np.uint8)
         if usable.any():
             relevant, frequency = self._counts(owners, pairs, len(cues))
             new = levels(relevant, frequency * usable).reshape(new.shape)

@@ -23,7 +23,6 @@ class Counts(NamedTuple):
     relevant: Ints  # occurrences in relevant texts
     frequency: Ints  # occurrences in all judged texts
     texts: Ints
-    relevant_texts: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ class Firings:
         owners, pairs = self.of_cues(cues)
         within, count = counted[self.text[pairs]], self.count[pairs]
         relevant = within & (labels[self.text[pairs]] == 1)
-        weights = (count * relevant, count * within, within, relevant)
+        weights = (count * relevant, count * within, within)
         return Counts(*(np.bincount(owners, weight, len(cues)).astype(np.int64) for weight in weights))
 
     @cached_property

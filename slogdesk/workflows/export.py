@@ -148,8 +148,7 @@ def _classifier(evaluator: Evaluator, thresholds: Thresholds) -> Classifier:
     positions = {node.id: position for position, node in enumerate(nodes)}
     rows = [row for row in signature_table(evaluator) if not row.excluded]
     numbers = np.array([row.number for row in rows], np.int64)
-    counts = evaluator.signatures.firings.counts(numbers, design.labels, design.counted)
-    bias, weights = signature_weights(counts, float(design.labels[design.counted].mean()))
+    bias, weights = signature_weights(evaluator.signatures, numbers, design.labels, design.counted)
     signatures = tuple(
         SignatureEntry(
             word=row.word,

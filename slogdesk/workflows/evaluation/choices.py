@@ -9,7 +9,7 @@ from slogdesk.records import Method, Pattern
 from slogdesk.scoring.grid import Thresholds
 from slogdesk.scoring.signatures import SignatureKey
 
-TRIPLE_THRESHOLDS = Thresholds(70, 3)
+TRIPLE_THRESHOLDS = Thresholds(80, 3)
 
 _THRESHOLDS, _EXCLUDED, _AUGMENTED, _METHOD = "thresholds", "excluded signatures", "augmented", "method"
 

@@ -57,7 +57,7 @@ def of_ranking(name: str, design: Design, scores: Floats, note: str, validated: 
 
 
 def judged_rows(design: Design, test_set: str | None) -> Mask:
-    return rows_of(design, test_set) & (design.labels != UNJUDGED)
+    return np.asarray(rows_of(design, test_set) & (design.labels != UNJUDGED))
 
 
 def require_both_classes(evaluator: Evaluator) -> None:

@@ -99,7 +99,8 @@ class Findings:
             found["relevance"] = tables.chosen_table(scores, scores.chosen)
         own = [comparisons.of_scores(OWN_NAME, scores, "")] if scores.accepted else []
         found["comparisons"] = tables.comparisons_table([*own, *self.comparisons], tables.panels(scores))
-        found["settings"] = tables.settings_table(scores)._replace(**{} if scores.accepted else {"rows": []})
+        if not scores.problem:
+            found["settings"] = tables.settings_table(scores)
         title = f"Extraction by {self.match} match, scored on {tables.scored_on(self.extracted_from)}"
         found["extraction"] = tables.roles_table(self.extraction)._replace(title=title)
         if self.weighted_extraction:

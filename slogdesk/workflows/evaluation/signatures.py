@@ -59,7 +59,7 @@ def signature_table(evaluator: Evaluator) -> list[SignatureRow]:
     _, numbers = signatures.of_patterns(evaluator.corpus.index.pattern_ids(list(nodes)))
     counts = signatures.firings.counts(numbers, evaluator.design.labels, evaluator.design.counted)
     excluded, rows = evaluator.choices.excluded, []
-    for number, relevant, frequency, texts in np.column_stack([numbers, *counts[:3]]).tolist():
+    for number, relevant, frequency, texts in np.column_stack([numbers, *counts]).tolist():
         if frequency:
             key = signatures.key(number)
             node = nodes[key.pattern]
@@ -86,7 +86,8 @@ def examples(evaluator: Evaluator, key: SignatureKey, limit: int = 20) -> list[E
 def _occurrences(evaluator: Evaluator, key: SignatureKey, rows: Mask) -> Ints:
     index, signatures = evaluator.corpus.index, evaluator.signatures
     _, found = index.occurrences_of(index.pattern_ids([key.pattern]))
-    return found[(signatures.of_occurrence[found] == signatures.find(key)) & rows[index.occurrence_text[found]]]
+    found = found[signatures.of_occurrence[found] == signatures.find(key)]
+    return found[rows[index.occurrence_text[found]]]
 
 
 def _around(content: str, start: int, end: int) -> tuple[str, str, str]:

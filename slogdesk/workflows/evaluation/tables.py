@@ -74,7 +74,7 @@ def settings_table(scores: Scores) -> Table:
 
 
 def comparisons_table(comparisons: Sequence[Comparison], test_sets: Sequence[str | None]) -> Table:
-    rows = [
+    rows: list[list[Cell]] = [
         [comparison.name, scored_on(test_set), max(point.f for point in points), *_recalls(points)]
         for test_set in test_sets
         for comparison in comparisons
