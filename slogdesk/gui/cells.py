@@ -55,7 +55,9 @@ class CellDelegate(QStyledItemDelegate):
         if isinstance(cell, Context):
             _paint_context(painter, area, cell)
         else:
-            painter.drawText(area, _RIGHT if column.right else _LEFT, _fitted(painter, cell, area.width()))
+            painter.drawText(
+                area, _RIGHT if column.right else _LEFT, _fitted(painter, cell, area.width(), column.elide)
+            )
 
 
 def _paint_context(painter: QPainter, area: QRect, context: Context) -> None:
@@ -76,8 +78,8 @@ def _rest(area: QRect, text: str) -> tuple[int, int, int, Qt.AlignmentFlag, str]
     return area.top(), area.width(), area.height(), _LEFT, text
 
 
-def _fitted(painter: QPainter, text: str, width: int) -> str:
-    return painter.fontMetrics().elidedText(_one_line(text[:_LONGEST]), Qt.TextElideMode.ElideRight, width)
+def _fitted(painter: QPainter, text: str, width: int, elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
+    return painter.fontMetrics().elidedText(_one_line(text[:_LONGEST]), elide, width)
 
 
 def _one_line(text: str) -> str:

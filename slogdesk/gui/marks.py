@@ -104,4 +104,4 @@ def paint_selection(painter: QPainter, box: QRectF, *, filled: bool, active: boo
     colours = theme().colours
     painter.setPen(QPen(QColor(colours.accent if active else colours.muted), 2))
     painter.setBrush(QColor(colours.selection) if filled else Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(box.adjusted(-2.5, -1, 2.5, 1), 4, 4)
+    painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 4, 4)

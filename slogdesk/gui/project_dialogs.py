@@ -97,7 +97,8 @@ class AutoReviewDialog(FormDialog):
         )
         super().__init__(parent, "Automatic review", "Review", advice)
         self._session = session
-        self.limit = QSpinBox(minimum=0, maximum=1_000_000, singleStep=50, specialValueText="All pending")
+        self.limit = QSpinBox(minimum=0, maximum=1_000_000, singleStep=50)
+        self.limit.setSpecialValueText("All pending")
         self.add_field("Concept nodes", self.limit)
 
     def submit(self) -> None:

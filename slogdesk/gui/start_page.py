@@ -48,6 +48,8 @@ class StartPage(QScrollArea):
             for sample in samples
         }
         cards = row(*(_card(sample, self.samples[sample.name]) for sample in samples), spacing=12)
+        for number in range(cards.count()):
+            cards.setStretch(number, 1)
         content = panel(
             column(
                 column(label("SlogDesk", "banner"), label(_PITCH, "muted", wrap=True)),

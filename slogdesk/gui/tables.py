@@ -38,6 +38,7 @@ class Column(Generic[Record]):
     colour: Callable[[Record], str | None] | None = None  # of the text
     swatch: Callable[[Record], str | None] | None = None  # a square of this colour before the text
     tip: Callable[[Record], str] | None = None  # plain text
+    elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight
 
 
 class LazyModel(QAbstractTableModel, Generic[Record]):
@@ -187,15 +188,13 @@ class Table(QTableView, Generic[Record]):
         # On macOS, Qt takes Enter to mean "edit".
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.activated.emit(self.currentIndex())
-        elif (
-            event.text().strip()
-            and event.text().isprintable()
-            and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        ):
-            # Letters and digits are the view's commands, and Qt's search for them would fetch every row.
+        elif _is_command(event):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """The space bar and input methods get past `_is_command`."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -219,3 +218,14 @@ class Table(QTableView, Generic[Record]):
                 self.horizontalHeader().setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
             else:
                 self.setColumnWidth(number, column.width * metrics.horizontalAdvance("0") + 10)
+
+
+def name_column(width: int | None = 14, tip: Callable[[Any], str] | None = None) -> Column[Any]:
+    """The names of texts, which tend to differ at their ends."""
+    return Column("Text", lambda record: record.name, width, tip=tip, elide=Qt.TextElideMode.ElideMiddle)
+
+
+def _is_command(event: QKeyEvent) -> bool:
+    """These keys are left to the view. Qt would search for a typed letter, and fetch every row to do so."""
+    typed = bool(event.text().strip()) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+    return typed or event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)

@@ -58,6 +58,8 @@ class Line(NamedTuple):
     def box(self, start: int, end: int) -> QRectF:
         """The part of the span that is on this line."""
         left, right = sorted((self.x(max(start, self.start)), self.x(min(end, self.end))))
+        # The space at which the line was broken lies beyond its words.
+        right = max(left, min(right, self.line.naturalTextRect().right()))
         return QRectF(left, self.top, right - left, self.line.height())
 
     def offset_at(self, x: float, mode: QTextLine.CursorPosition) -> int:

@@ -108,7 +108,7 @@ class Theme(QObject):
         application.setPalette(_palette(self.colours))
         sizes = {name: f"{font.pointSizeF() * scale:.1f}pt" for name, scale in _FONT_SCALES.items()}
         sheet = Template(resource("window.qss").read_text(encoding="utf-8"))
-        application.setStyleSheet(sheet.substitute(asdict(self.colours) | sizes))
+        application.setStyleSheet(sheet.substitute(asdict(self.colours) | sizes, icons=resource("icons").as_posix()))
         self.changed.emit()
 
 

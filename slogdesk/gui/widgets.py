@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QColor, QIcon, QKeySequence, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -62,6 +63,12 @@ def button(
     return made
 
 
+def check_box(text: str, *, checked: bool) -> QCheckBox:
+    made = named(QCheckBox(literal(text)), text)
+    made.setChecked(checked)
+    return made
+
+
 def action(
     owner: QWidget, text: str, triggered: Callable[[], object], *keys: str | QKeySequence.StandardKey
 ) -> QAction:
@@ -108,12 +115,18 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setMaxVisibleItems(20)
         self._options: Sequence[tuple[str, Any]] = ()
         self.set_options(options)
 
     @property
     def value(self) -> Any:
         return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def showPopup(self) -> None:
+        """The list is as wide as its captions, however narrow the box."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
 
     def set_value(self, value: object) -> None:
         """Choose this value, or else the first, without a signal."""

@@ -36,11 +36,17 @@ class Task(QObject):
         self.done = 0
         self.total: int | None = None
         self.running = True
+        self.abandoned = False
         self.stop = threading.Event()
 
     def cancel(self) -> None:
         """Stop the work at its next report of progress."""
         self.stop.set()
+
+    def abandon(self) -> None:
+        """Cancel work that has been replaced. Whatever its outcome, only `ended` is emitted."""
+        self.abandoned = True
+        self.cancel()
 
 
 class Workers(QObject):
@@ -105,7 +111,8 @@ class Workers(QObject):
     def _end(self, task: Task, outcome: Callable[[], object]) -> None:
         task.running = False
         self.tasks.remove(task)
-        outcome()
+        if not task.abandoned:
+            outcome()
         task.ended.emit()
         task.deleteLater()
 
@@ -151,23 +158,23 @@ class Refresher(QObject, Generic[T]):
             self._start_next()
             self.busy_changed.emit(True)
         else:
-            self._task.cancel()
+            self._task.abandon()
 
     def cancel(self) -> None:
         self._next = None
         if self._task is not None:
-            self._task.cancel()
+            self._task.abandon()
 
     def _start_next(self) -> None:
         assert self._next is not None
         task = self._task = self._workers.start("", self._next, self._delay)
         self._next = None
-        task.succeeded.connect(partial(self._pass_on, task, self._done))
-        task.failed.connect(partial(self._pass_on, task, self._failed))
+        task.succeeded.connect(partial(self._pass_on, self._done))
+        task.failed.connect(partial(self._pass_on, self._failed))
         task.ended.connect(self._ended)
 
-    def _pass_on(self, task: Task, receiver: Callable[[Any], object], outcome: object) -> None:
-        if isValid(self) and not task.stop.is_set():
+    def _pass_on(self, receiver: Callable[[Any], object], outcome: object) -> None:
+        if isValid(self):
             receiver(outcome)
 
     def _ended(self) -> None:

@@ -6,13 +6,13 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from slogdesk.errors import UserError
 from slogdesk.gui.session import Session
 from slogdesk.gui.view import View
 from slogdesk.gui.widgets import button, column, named, row, styled
-from slogdesk.gui.workers import Task
+from slogdesk.gui.workers import Refresher, Task
 from slogdesk.progress import Progress
 from slogdesk.project.project import Project
 from slogdesk.records import Learner, Span
@@ -48,13 +48,12 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(lambda number: self.show_view(VIEW_NAMES[number]))
         self.learn_button = button("Learn  F5", self.learn, "primary", tip="Propose concept nodes from the tags")
         self.learn_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        bar = styled(QFrame(), "bar")
-        bar.setLayout(parts := row(self.tabs, None, self.learn_button))
-        parts.setContentsMargins(10, 0, 10, 0)
+        bar = row(self.tabs, None, self.learn_button)
+        bar.setContentsMargins(10, 0, 10, 0)
         self._stack = QStackedWidget()
         self.setLayout(column(bar, self._stack, spacing=0))
         self._tally = session.refresher(self, self._show_tally)
-        self._saver = session.refresher(self, lambda _: None)
+        self._saver: Refresher[None] = session.refresher(self, lambda _: None)
         self._save_timer = QTimer(self, interval=_SAVE_MS)
         self._save_timer.timeout.connect(self._save_quietly)
         self._save_timer.start()

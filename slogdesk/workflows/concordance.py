@@ -83,8 +83,8 @@ def _folded(text: str) -> str:
 
 @cache
 def _bare(letter: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", letter)
-    return base if all(map(unicodedata.combining, accents)) else letter
+    parts = unicodedata.normalize("NFD", letter)
+    return parts[0] if all(map(unicodedata.combining, parts[1:])) else letter
 
 
 def _phrase_round(span: Span, phrases: Phrases) -> Span:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QVBoxLayout, QWidget
 from slogdesk.gui.messages import open_boxes
 from slogdesk.gui.session import Session
 from slogdesk.gui.theme import theme
+from slogdesk.gui.window import Window
 from slogdesk.gui.workers import THREAD_NAME
 
 PATIENCE_MS = 120_000
@@ -72,6 +73,28 @@ def shown(qtbot, session, settle):
         return widget
 
     return shown
+
+
+@pytest.fixture
+def new_window(qtbot, settle, tmp_path, monkeypatch):
+    """Open the whole window at 1280×720, on a project file or else on the start page."""
+    monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path / "documents")
+    windows = []
+
+    def new_window(path=None):
+        windows.append(window := Window())
+        window.resize(1280, 690)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.open_project(path) if path else window.show_start_page()
+        if window.workspace:
+            settle(window.workspace.session)
+        return window
+
+    yield new_window
+    for window in windows:
+        window.close()
 
 
 @pytest.fixture

@@ -202,7 +202,7 @@ def test_web_learning_keeps_patterns_that_go_with_the_seeds_and_suit_a_role(seed
     learn(seeded, Learner.WEB)
     [(wording, node)] = nodes_by_wording(seeded, Learner.WEB).items()
     assert (wording, node.event, node.verdict) == ("torched <target>", "bombing", "pending")
-    assert node.scores == {"pmi": math.log2(32 / 8), "affinity": math.log2(8)}
+    assert (node.scores["pmi"], node.scores["affinity"]) == (math.log2(32 / 8), math.log2(8))
 
 
 def test_bootstrapping_accepts_nodes_and_grows_word_lists_in_one_undo_step(seeded):

@@ -1,6 +1,5 @@
 """The dictionary that Extract applies: built from the project by either method, or read from a file."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,17 +30,13 @@ class Dictionaries(QObject):
         super().__init__(parent)
         self._session = session
         self._task: Task | None = None
-        self._generation = 0
         self.source: Method | Path = Method.PATTERNS
         self.prepared: Prepared | None = None
 
     def use(self, source: Method | Path) -> None:
         self.source, self.prepared = source, None
-        self._generation += 1
-        if self._task and self._task.running:
-            # It has been replaced, which is no news to the user.
-            self._task.cancelled.disconnect()
-            self._task.cancel()
+        if self._task:
+            self._task.abandon()
         self._task = None
 
     def prepare(self) -> None:
@@ -64,14 +59,8 @@ class Dictionaries(QObject):
             require_trusted(model, project.trusted_models)
             return Prepared(extractor_for(dictionary), model, notes)
 
-        done, failed = partial(self._take, self._generation), partial(self._fail, self._generation)
-        self._task = self._session.run("Preparing the dictionary", work, done, failed)
+        self._task = self._session.run("Preparing the dictionary", work, self._take, self.failed.emit)
 
-    def _take(self, generation: int, prepared: Prepared) -> None:
-        if generation == self._generation:
-            self.prepared = prepared
-            self.ready.emit()
-
-    def _fail(self, generation: int, message: str) -> None:
-        if generation == self._generation:
-            self.failed.emit(message)
+    def _take(self, prepared: Prepared) -> None:
+        self.prepared = prepared
+        self.ready.emit()

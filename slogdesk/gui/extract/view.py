@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget
 
 from slogdesk.errors import UserError
 from slogdesk.gui.extract.dictionaries import Dictionaries
@@ -17,12 +17,14 @@ from slogdesk.gui.extract.rows import Slot, slots_of, verdict_of
 from slogdesk.gui.file_dialogs import choose_file, choose_files, choose_target, dropped_paths
 from slogdesk.gui.marked_text import MarkedText
 from slogdesk.gui.marks import Mark, Spans
+from slogdesk.gui.pages import split
 from slogdesk.gui.project_dialogs import METHODS
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
 from slogdesk.gui.theme import theme
 from slogdesk.gui.view import View
 from slogdesk.gui.widgets import Choice, button, column, label, named, panel, row, tooltip
+from slogdesk.gui.workers import Task
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
 from slogdesk.records import Method, Result, Span, Text, TypeKind
@@ -61,6 +63,7 @@ class ExtractView(View):
         super().__init__(session)
         self.outcome = Outcome([], [], [])
         self._texts: Sequence[Text] = []
+        self._task: Task | None = None
         self._colours: dict[str, str] = {}
         self._dictionaries = Dictionaries(session, self)
         self._dictionaries.ready.connect(self._extract)
@@ -127,7 +130,7 @@ class ExtractView(View):
 
     def _make_tables(self) -> None:
         files: list[Column[Result]] = [
-            Column("Text", lambda result: result.name),
+            name_column(None),
             Column("Relevant", lambda result: {True: "● yes", False: "○ no", None: ""}[result.relevant], 9),
             Column("Score", lambda result: "" if result.score is None else f"{result.score:.2f}", 6, right=True),
             Column("Found", lambda result: str(len(result.extractions)), 6, right=True),
@@ -136,7 +139,7 @@ class ExtractView(View):
         self.files.set_placeholder("Extracting…")
         self.files.current_changed.connect(lambda: self._show_text(self.files.current_row))
         slots: list[Column[Slot]] = [
-            Column("Text", lambda slot: slot.name, 16),
+            name_column(),
             Column("Frame", self._frame, 16),
             Column("Event type", lambda slot: slot.found.event or "", 13),
             Column(
@@ -156,15 +159,11 @@ class ExtractView(View):
         self._inputs.addWidget(self.paste)
         self._inputs.addWidget(self.files)
         self._inputs.setFocusProxy(self.paste)
-        across = QSplitter(childrenCollapsible=False)
-        across.addWidget(panel(column(label("New texts", "heading"), self._inputs)))
-        across.addWidget(panel(column(self.verdict, self.marked)))
-        across.setSizes([440, 800])
+        given = panel(column(label("New texts", "heading"), self._inputs))
+        across = split(Qt.Orientation.Horizontal, (given, 440), (panel(column(self.verdict, self.marked)), 800))
         self.summary = label(kind="muted")
-        down = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        down.addWidget(across)
-        down.addWidget(panel(column(row(label("Case frames", "heading"), None, self.summary), self.frames)))
-        down.setSizes([330, 240])
+        frames = panel(column(row(label("Case frames", "heading"), None, self.summary), self.frames))
+        down = split(Qt.Orientation.Vertical, (across, 330), (frames, 240))
         bar = row(label("Dictionary"), self.source, None, self.open, self.clear, self.save)
         layout = column(bar, self.note, down, spacing=10)
         layout.setStretch(2, 1)
@@ -206,6 +205,8 @@ class ExtractView(View):
     def _extract(self) -> None:
         texts, prepared = self._texts, self._dictionaries.prepared
         self._applier.cancel()
+        if self._task:
+            self._task.abandon()
         if not texts:
             self._show(Outcome([], [], []))
             return
@@ -223,13 +224,9 @@ class ExtractView(View):
                     progress("Extracting", len(results), len(texts))
             return Outcome(texts, results, slots_of(results))
 
-        def done(outcome: Outcome) -> None:
-            if texts is self._texts and prepared is self._dictionaries.prepared:
-                self._show(outcome)
-
         if self._inputs.currentWidget() is self.files:
-            task = self.session.run("Extracting", work, done, self._show_trouble)
-            task.cancelled.connect(partial(self.files.set_placeholder, "Cancelled. Press Clear to start again."))
+            self._task = self.session.run("Extracting", work, self._show, self._show_trouble)
+            self._task.cancelled.connect(partial(self.files.set_placeholder, "Cancelled. Press Clear to start again."))
         else:
             self.summary.setText("Extracting…")
             self._applier.request(work, _TYPING_SECONDS)

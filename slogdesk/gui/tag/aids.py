@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from slogdesk.gui.session import Session
 from slogdesk.gui.tag.open_text import OpenText, TagsBySpan
+from slogdesk.gui.workers import Refresher
 from slogdesk.progress import Progress
 
 if TYPE_CHECKING:
@@ -30,8 +31,10 @@ class Aids(QObject):
         self._session = session
         self._project = session.project
         self.assistant: Assistant | None = None
+        # Whether the project has changed since the assistant was last checked against it.
+        self.outdated = True
         self._train_again = False
-        self._parser = session.refresher(self, lambda _: session.catch_up(), self.parse_failed.emit)
+        self._parser: Refresher[None] = session.refresher(self, lambda _: session.catch_up(), self.parse_failed.emit)
         self._reader = session.refresher(self, self._take_tags)
         self._teacher = session.refresher(self, self._take_lessons)
         self._suggester = session.refresher(self, self._take_suggestions)
@@ -85,8 +88,9 @@ class Aids(QObject):
     def train(self) -> None:
         """Train if that is worth it. Training under way is left to finish, or a fast tagger would never see its end."""
         self._train_again = self.trainer.busy
-        if self.trainer.busy:
+        if self.trainer.busy or not self.outdated:
             return
+        self.outdated = False
         project, old = self._project, self.assistant
 
         def work(progress: Progress) -> "Assistant":
@@ -97,7 +101,7 @@ class Aids(QObject):
         self.trainer.request(work, _TRAINING_PAUSE_SECONDS)
 
     def stop_training(self) -> None:
-        self._train_again = False
+        self.outdated, self._train_again = True, False
         self.trainer.cancel()
 
     def _training_changed(self, busy: bool) -> None:
@@ -110,11 +114,13 @@ class Aids(QObject):
             self.trained.emit()
 
     def _take_tags(self, result: tuple[OpenText, TagsBySpan]) -> None:
-        text, text.tags = result
+        text, tags = result
+        text.tags = tags
         self.tags_read.emit()
 
     def _take_lessons(self, result: tuple[OpenText, dict[int, "Lesson"]]) -> None:
-        text, text.lessons = result
+        text, lessons = result
+        text.lessons = lessons
         self.lessons_read.emit()
 
     def _take_suggestions(self, result: tuple[OpenText, Sequence["Suggestion"]]) -> None:

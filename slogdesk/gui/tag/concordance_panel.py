@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from slogdesk.gui.cells import Context
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
-from slogdesk.gui.widgets import button, column, label, named, row
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
+from slogdesk.gui.widgets import button, check_box, column, label, row
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
 from slogdesk.records import TypeKind
@@ -27,7 +27,7 @@ class ConcordancePanel(QWidget):
         self._hits: list[Hit] = []
         self._colours: Mapping[str, str] = {}
         columns: list[Column[Hit]] = [
-            Column("Text", lambda hit: hit.name, 14),
+            name_column(),
             Column("Hit", lambda hit: Context(hit.before, hit.words, hit.after, self._colour(hit))),
             Column("Tagged as", lambda hit: ", ".join(hit.roles), 12),
         ]
@@ -35,7 +35,7 @@ class ConcordancePanel(QWidget):
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         self.more = button("Show more", self._show_more, "link")
-        self.whole = named(QCheckBox("Whole noun phrases", checked=True), "Whole noun phrases")
+        self.whole = check_box("Whole noun phrases", checked=True)
         self.whole.toggled.connect(self.refresh)
         self.setLayout(column(self.table, row(self.summary, self.more, None, self.whole), spacing=2))
         self._finder = session.refresher(self, self._show)

@@ -31,7 +31,9 @@ class Editor(QWidget):
         self.header = Header(self.judge, self.set_done, self._move)
         self.canvas = Canvas()
         self.note = label(kind="muted", wrap=True)
-        self.retry = button("Find noun phrases", lambda: self.text and aids.parse([self.text.id], asked=True), "link")
+        self.retry = button(
+            "Find noun phrases", lambda: aids.parse([self.text.id] if self.text else [], asked=True), "link"
+        )
         self._note_row = panel(row(self.note, self.retry))
         self._note_row.hide()
         self.setLayout(column(self.header, self.canvas, self._note_row))

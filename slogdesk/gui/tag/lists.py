@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
+from slogdesk.gui.pages import add_tabs
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.tag.concordance_panel import ConcordancePanel
@@ -10,7 +11,7 @@ from slogdesk.gui.tag.mistakes_panel import MistakesPanel
 from slogdesk.gui.tag.open_text import OpenText
 from slogdesk.gui.tag.selection_card import lesson_of
 from slogdesk.gui.tag.type_panel import TypePanel
-from slogdesk.gui.widgets import named
+from slogdesk.gui.widgets import column, panel
 from slogdesk.records import Tag
 
 
@@ -31,11 +32,8 @@ class Lists(QTabWidget):
         self.tags.set_placeholder("No tags in this text yet.")
         self.hits = ConcordancePanel(session)
         self.mistakes = MistakesPanel(session)
-        self.addTab(self.tags, "Tags")
-        self.addTab(self.hits, "Search hits")
-        self.addTab(self.mistakes, "Likely mistakes")
-        named(self, "Lists")
-        named(self.tabBar(), "Lists")
+        pages = (panel(column(self.tags)), "Tags"), (self.hits, "Search hits"), (self.mistakes, "Likely mistakes")
+        add_tabs(self, "Lists", *pages)
         self.tables = (self.tags, self.hits.table, self.mistakes.table)
         for table in self.tables:
             table.current_changed.connect(self._point)

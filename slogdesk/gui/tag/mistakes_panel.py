@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
 from slogdesk.gui.widgets import button, column, row
 from slogdesk.project.text_edits import remove_tags
 
@@ -22,7 +22,7 @@ class MistakesPanel(QWidget):
         self._session = session
         self._mistakes: list[Mistake] = []
         columns: list[Column[Mistake]] = [
-            Column("Text", lambda mistake: mistake.name, 14),
+            name_column(),
             Column("Phrase", lambda mistake: mistake.text, 22),
             Column("Why", lambda mistake: mistake.message),
         ]

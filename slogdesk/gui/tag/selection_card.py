@@ -57,8 +57,10 @@ class SelectionCard(QFrame):
             if moved and not tags:
                 hint = f"The digit of “{moved[0].role}” moves that tag here. Another digit adds a tag."
         if guess:
-            details.append(f"Suggested: {guess.role}, {guess.confidence:.0%} sure\n{guess.pattern}")
-            hint = "; ".join(guess.reasons)
+            details.append(
+                f"Suggested: {' · '.join(filter(None, (guess.role, guess.event)))}, {guess.confidence:.0%} sure\n{guess.pattern}"
+            )
+            hint = "\n".join(guess.reasons)
         for line, content in ((self.words, words), (self.detail, "\n\n".join(details)), (self.hint, hint)):
             line.setText(content)
             line.setVisible(bool(content))

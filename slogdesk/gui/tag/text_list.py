@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QWidget
 
 from slogdesk.corpus import Ints
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
 from slogdesk.gui.theme import theme
 from slogdesk.gui.widgets import Choice, action, button, column, label, named, row, tooltip
 from slogdesk.progress import Progress
@@ -23,7 +23,7 @@ from slogdesk.store.texts import TextFilter, TextSummary
 _STATES = ("to do", "done", "tagged", "untagged")
 _RELEVANCE = ("relevant", "irrelevant", "unjudged")
 _SIGNS = {True: "●", False: "○", None: ""}
-_SPLIT_SIGNS = {Split.TRAIN: "", Split.TEST: "test", Split.UNLABELLED: "unl."}
+_SPLIT_SIGNS = {Split.TRAIN: "", Split.TEST: "test ", Split.UNLABELLED: "unl. "}
 _QUICK_TEXTS = 50
 
 
@@ -38,10 +38,23 @@ def _muted(text: TextSummary) -> str:
 
 _COLUMNS: list[Column[TextSummary]] = [
     Column("Done", lambda text: "✓" * text.done, 2, colour=lambda text: theme().colours.good, tip=_describe),
-    Column("Text", lambda text: text.name, tip=_describe),
-    Column("Split", lambda text: _SPLIT_SIGNS[text.split], 4, colour=_muted, tip=_describe),
-    Column("Relevance", lambda text: _SIGNS[text.relevant], 2, colour=_muted, tip=_describe),
-    Column("Tags", lambda text: str(text.tags or ""), 3, right=True, colour=_muted, tip=_describe),
+    name_column(None, _describe),
+    Column(
+        "Relevance",
+        lambda text: _SPLIT_SIGNS[text.split] + _SIGNS[text.relevant],
+        5,
+        right=True,
+        colour=_muted,
+        tip=_describe,
+    ),
+    Column(
+        "Tags",
+        lambda text: str(text.tags or "") if text.tags < 100 else "99+",
+        3,
+        right=True,
+        colour=_muted,
+        tip=_describe,
+    ),
 ]
 
 

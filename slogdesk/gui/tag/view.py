@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSplitter
+from PySide6.QtWidgets import QScrollArea
 
 from slogdesk.gui.marks import Spans
+from slogdesk.gui.pages import split
 from slogdesk.gui.session import Session
 from slogdesk.gui.tag.aids import Aids
 from slogdesk.gui.tag.editor import Editor
@@ -17,7 +18,7 @@ from slogdesk.gui.tag.selection_card import SelectionCard
 from slogdesk.gui.tag.text_list import TextList
 from slogdesk.gui.tag.type_panel import TypePanel
 from slogdesk.gui.view import View
-from slogdesk.gui.widgets import column, label, named, panel, row
+from slogdesk.gui.widgets import check_box, column, label, panel, row
 from slogdesk.project import text_edits
 from slogdesk.project.wording import counted
 from slogdesk.records import Span, Split
@@ -41,7 +42,7 @@ class TagView(View):
         self.canvas = self.editor.canvas
         self.lists = Lists(session, self.types)
         self.card = SelectionCard(partial(self._answer, True), partial(self._answer, False), self.editor.delete)
-        self.suggesting = named(QCheckBox("Suggest tags", checked=True), "Suggest tags")
+        self.suggesting = check_box("Suggest tags", checked=True)
         self.assist_note = label(kind="muted", wrap=True)
         self._ranker = session.refresher(self, self.texts.set_ranking)
         self._lay_out()
@@ -91,10 +92,10 @@ class TagView(View):
         self.texts.refresh(changes)
         if changes.touch("contents"):
             self._show_whether_empty()
-        if changes.touch("tags", "texts", "types", "analyses", "dismissals"):
+        if changes.touch("tags", "texts", "types", "analyses", "dismissals", "verdicts"):
+            self.aids.outdated = True
             self._ask_aids()
             self._refresh_list()
-            self._train()
 
     def state(self) -> dict[str, Any]:
         return {
@@ -127,23 +128,19 @@ class TagView(View):
             self._keys[event.key()]()
         elif event.key() == _Key.Key_Down and self.texts.search.hasFocus():
             self._leave_search()
+        elif event.key() in (_Key.Key_Left, _Key.Key_Right) and not self.canvas.hasFocus():
+            self.take_keyboard()
+            self.canvas.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        self._down = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._down.addWidget(self.editor)
-        self._down.addWidget(self.lists)
-        self._down.setSizes([400, 190])
-        self._down.setStretchFactor(0, 1)
-        side = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._down = split(Qt.Orientation.Vertical, (self.editor, 400), (self.lists, 190))
+        side = QScrollArea(widgetResizable=True)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setWidget(panel(column(self.types, self.card, self.suggesting, self.assist_note, spacing=10)))
-        self._across = QSplitter(childrenCollapsible=False)
-        for part in (self.texts, self._down, side):
-            self._across.addWidget(part)
-        self._across.setSizes([250, 730, 264])
-        self._across.setStretchFactor(1, 1)
+        self._across = split(Qt.Orientation.Horizontal, (self.texts, 270), (self._down, 724), (side, 250))
         self.set_body(row(self._across), self.canvas)
 
     def _connect(self) -> None:
@@ -158,7 +155,7 @@ class TagView(View):
         self.lists.currentChanged.connect(self._list_shown)
         for table in (self.texts.table, *self.lists.tables):
             table.activated.connect(self.take_keyboard)
-        self.suggesting.toggled.connect(self._suggesting_toggled)
+        self.suggesting.toggled.connect(self._ask_aids)
         self.aids.tags_read.connect(self._tags_read)
         self.aids.lessons_read.connect(self.lists.tags.rows.forget)
         self.aids.lessons_read.connect(self._show_selection)
@@ -173,7 +170,6 @@ class TagView(View):
         self._stress_hits()
         self._parse()
         self._ask_aids()
-        self._show_assist_note()
 
     def _show_whether_empty(self) -> None:
         if self.project.texts.first_id():
@@ -187,7 +183,7 @@ class TagView(View):
         self._stress_hits()
 
     def _search_edited(self, search: str) -> None:
-        self.lists.setCurrentWidget(self.lists.hits if search.strip() else self.lists.tags)
+        self.lists.setCurrentWidget(self.lists.hits if search.strip() else self.lists.widget(0))
         self.texts.search.setFocus()
 
     def _leave_search(self) -> None:
@@ -229,25 +225,27 @@ class TagView(View):
     def _ask_aids(self) -> None:
         if text := self.editor.text:
             self.aids.read_lessons(text)
-            self.aids.suggest(text, wanted=self.suggesting.isChecked())
+            self.aids.suggest(text, wanted=self._wants_suggestions())
+        self._train()
+        self._show_assist_note()
+
+    def _wants_suggestions(self) -> bool:
+        """Someone who only reads finished texts is spared the training."""
+        text = self.editor.header.text
+        unfinished = text is not None and not text.done and text.split is not Split.TEST
+        return self.suggesting.isChecked() and unfinished and len(self.canvas.phrases) > 0
 
     def _train(self) -> None:
-        if self.suggesting.isChecked() or self.texts.order.value or self.lists.currentWidget() is self.lists.mistakes:
+        if self._wants_suggestions() or self.texts.order.value or self.lists.currentWidget() is self.lists.mistakes:
             self.aids.train()
-        else:
+        elif not self.suggesting.isChecked():
             self.aids.stop_training()
 
     def _trained(self) -> None:
         self._ask_aids()
         self._refresh_list()
-        self._show_assist_note()
         if self.texts.order.value:
             self._rank()
-
-    def _suggesting_toggled(self) -> None:
-        self._train()
-        self._ask_aids()
-        self._show_assist_note()
 
     def _order_changed(self) -> None:
         self._train()
@@ -265,14 +263,16 @@ class TagView(View):
 
     def _show_assist_note(self) -> None:
         text, summary, assistant = self.editor.text, self.editor.header.text, self.aids.assistant
-        if not (text and summary and self.suggesting.isChecked()):
+        if not (text and summary and self.suggesting.isChecked() and len(self.canvas.phrases)):
             note = ""
         elif summary.split is Split.TEST:
             note = "A test text gets no suggestions."
+        elif summary.done:
+            note = "A text that is done gets no suggestions."
         elif assistant is None:
             note = "Learning from your tags…"
         elif text.suggestions:
-            note = f"{counted(len(text.suggestions), 'suggestion')}, dashed. A goes to the next and accepts it."
+            note = f"{counted(len(text.suggestions), 'suggestion')}, dashed. Press A to go through them."
         else:
             note = assistant.missing or "No suggestions in this text."
         self.assist_note.setText(note)
