@@ -79,7 +79,7 @@ class Index:
     def phrase_sentence(self) -> Ints:
         """Each phrase's sentence, numbered across the corpus."""
         position = self.phrase_text.astype(np.int64) << 32 | self.phrases.sentence
-        return np.cumsum(np.diff(position, prepend=-1) != 0) - 1
+        return np.asarray(np.cumsum(np.diff(position, prepend=-1) != 0) - 1)
 
     @cached_property
     def occurrence_text(self) -> Ints:
@@ -105,6 +105,10 @@ class Index:
     def row_of(self, text_id: int) -> int | None:
         row = int(np.searchsorted(self.text_ids, text_id))
         return row if row < len(self.text_ids) and self.text_ids[row] == text_id else None
+
+    def thing_of(self, phrases: Ints) -> Ints:
+        """Number phrases so that those of one text with one head lemma agree: row × `word_count` + lemma."""
+        return self.phrase_text[phrases].astype(np.int64) * self.word_count + self.phrases.lemma[phrases]
 
     def pattern_ids(self, patterns: Sequence[Pattern]) -> Ints:
         """Return -1 for a pattern that never occurs."""

@@ -170,7 +170,7 @@ class ConceptNode:
     author: str | None = None
     note: str = ""
     suggested_role: str | None = None
-    # The learner's own statistics: "rlogf", "pmi" and "affinity".
+    # The learner's own statistics: "rlogf", "pmi", "affinity" and the web learner's "rank".
     scores: Mapping[str, float] = field(default_factory=dict)
     id: int = 0
 

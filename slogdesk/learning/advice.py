@@ -1,7 +1,8 @@
 """What the training tags say of concept nodes: whether to accept each, and with which constraint.
 
 Most nodes fire only a few times, so each one's precision is estimated per kind of filler, starting from what is
-usual for its role and its trigger. A role's bar is the estimate that gives the best F when each filler is left out of its own.
+usual for its role and its trigger. A role's bar is the estimate that gives the best F when each filler is left out
+of its own.
 """
 
 from collections.abc import Mapping, Sequence

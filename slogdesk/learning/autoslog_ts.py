@@ -1,13 +1,12 @@
 """AutoSlog-TS: every pattern, ranked by how it tells relevant texts from irrelevant ones."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from slogdesk.corpus import UNJUDGED, Corpus, Floats, Mask
-from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning.affinity import affinities
+from slogdesk.learning.fillers import Semantics
 from slogdesk.records import ConceptNode, Learner
 
 # Automatic review wants a pattern's share of relevant texts this many standard errors above that of all patterns.
@@ -35,11 +34,11 @@ def rank(corpus: Corpus) -> Ranking:
     return Ranking(share * np.log2(np.maximum(relevant, 1)), share > usual + MIN_STANDARD_ERRORS * error)
 
 
-def ranked_nodes(corpus: Corpus, lexicon: Lexicon, role_classes: Mapping[str, tuple[str, ...]]) -> list[ConceptNode]:
+def ranked_nodes(corpus: Corpus, semantics: Semantics) -> list[ConceptNode]:
     """Return a node with no role for each pattern whose RLogF is above zero, best first."""
     rlogf = rank(corpus).rlogf
     patterns = np.flatnonzero(rlogf > 0)
-    roles, strengths = affinities(corpus, lexicon, role_classes, patterns, corpus.train & (corpus.relevant == 1))
+    roles, strengths, _ = affinities(corpus, semantics, patterns, corpus.train & (corpus.relevant == 1))
     nodes = []
     for pattern, role, affinity in zip(patterns.tolist(), roles.tolist(), strengths.tolist(), strict=True):
         suggested = role >= 0 and affinity >= MIN_AFFINITY

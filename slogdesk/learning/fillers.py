@@ -1,5 +1,6 @@
 """The semantic classes of fillers, for many phrases at once, and the classes that tags give to each role."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -17,8 +18,9 @@ MIN_UNTAGGED_TEXTS = 3
 # A role's word is tagged in at least this share of the texts that mention it.
 MIN_TAGGED_SHARE = 0.1
 # A role's class holds at least this share of its tags, and this many times its share of all phrases.
-MIN_CLASS_SHARE = 0.1
+MIN_CLASS_SHARE = 0.08
 MIN_CLASS_LIFT = 1.5
+MIN_CLASS_WORDS = 6
 
 
 class Knowledge(NamedTuple):
@@ -85,16 +87,16 @@ def is_pronoun(index: Index, phrases: Ints) -> Mask:
 
 
 @lru_cache(maxsize=1)
-def _mentions(index: Index) -> tuple[Ints, Ints]:
+def mentions(index: Index) -> tuple[Ints, Ints]:
     """Return the distinct pairs of a text's row and a lemma that heads a phrase in it."""
     width = max(index.word_count, 1)
-    return np.divmod(distinct(index.phrase_text.astype(np.int64) * width + index.phrases.lemma), width)
+    return np.divmod(distinct(index.thing_of(np.arange(len(index.phrase_text)))), width)
 
 
 def tagged_lists(corpus: Corpus, min_texts: int = MIN_TEXTS) -> dict[str, list[str]]:
     """Return, by class name, the words that the training tags give to each role, and those they give to none."""
     index, marks = corpus.index, corpus.training_marks
-    rows, lemmas = _mentions(index)
+    rows, lemmas = mentions(index)
     tagged_texts = np.zeros(len(corpus.train), dtype=bool)
     tagged_texts[index.phrase_text[marks.phrase]] = True
     mentioned = np.bincount(lemmas[tagged_texts[rows]], minlength=index.word_count)
@@ -102,7 +104,7 @@ def tagged_lists(corpus: Corpus, min_texts: int = MIN_TEXTS) -> dict[str, list[s
     lists = {}
     for number, role in enumerate(corpus.roles):
         phrases = marks.phrase[(marks.role == number) & ~is_pronoun(index, marks.phrase)]
-        pairs = distinct(index.phrase_text[phrases].astype(np.int64) * width + index.phrases.lemma[phrases])
+        pairs = distinct(index.thing_of(phrases))
         tagged = np.bincount(pairs % width, minlength=index.word_count)
         chosen = np.flatnonzero((tagged >= min_texts) & (tagged >= MIN_TAGGED_SHARE * mentioned))
         lists[tagged_class(role)] = sorted(index.vocabulary.words[word] for word in chosen.tolist())
@@ -127,22 +129,42 @@ def role_classes(corpus: Corpus, knowledge: Knowledge, lexicon: Lexicon) -> dict
     candidates = {*built_in_classes(), *knowledge.word_lists} - {tagged_class(role) for role in corpus.roles}
     training = np.flatnonzero(corpus.train[index.phrase_text])
     # A few thousand phrases are enough to tell how common a class is.
-    background = _class_shares(corpus, lexicon, training[:: len(training) // 3000 + 1])
+    sample = training[:: len(training) // 3000 + 1]
+    usual = {name: count / len(sample) for name, count in _class_counts(_sets_of(corpus, lexicon, sample)).items()}
     classes = {}
     for number, role in enumerate(corpus.roles):
-        shares = _class_shares(corpus, lexicon, marks.phrase[(marks.role == number) & (marks.teaches == 1)])
-        proposed = [
-            name
-            for name, share in shares.items()
-            if name in candidates and share >= max(MIN_CLASS_SHARE, MIN_CLASS_LIFT * background.get(name, 0))
-        ]
-        classes[role] = knowledge.role_classes.get(role, tuple(sorted(proposed)))
+        phrases = marks.phrase[(marks.role == number) & (marks.teaches == 1)]
+        # Each word counts once, or one much-tagged name would bring in every sense of its last word.
+        phrases = phrases[np.unique(index.phrases.lemma[phrases], return_index=True)[1]]
+        tagged = Counter[frozenset[str]]()
+        for its_classes, count in _sets_of(corpus, lexicon, phrases).items():
+            tagged[its_classes & candidates] += count
+        classes[role] = knowledge.role_classes.get(role, _covering_classes(tagged, usual))
     return classes
 
 
-def _class_shares(corpus: Corpus, lexicon: Lexicon, phrases: Ints) -> dict[str, float]:
+def _covering_classes(tagged: Counter[frozenset[str]], usual: Mapping[str, float]) -> tuple[str, ...]:
+    """Take the class that best explains the words that are left, until none explains enough."""
+    # A few words alone may share a sense by accident, unless they are most of what there is.
+    enough = max(MIN_CLASS_SHARE * tagged.total(), min(MIN_CLASS_WORDS, tagged.total() / 2))
+    chosen: list[str] = []
+    while True:
+        counts = _class_counts(tagged)
+        lifts = {name: count / tagged.total() / usual.get(name, 1e-3) for name, count in sorted(counts.items())}
+        fit = [name for name, lift in lifts.items() if lift >= MIN_CLASS_LIFT and counts[name] >= enough]
+        if not fit:
+            return tuple(sorted(chosen))
+        chosen.append(best := max(fit, key=lambda name: counts[name] * math.log(lifts[name])))
+        tagged = Counter({classes: count for classes, count in tagged.items() if best not in classes})
+
+
+def _sets_of(corpus: Corpus, lexicon: Lexicon, phrases: Ints) -> Counter[frozenset[str]]:
     which, sets = class_sets(corpus, lexicon, phrases)
-    counts: Counter[str] = Counter()
-    for classes, count in zip(sets, np.bincount(which).tolist(), strict=True):
+    return Counter(dict(zip(sets, np.bincount(which).tolist(), strict=True)))
+
+
+def _class_counts(sets: Counter[frozenset[str]]) -> Counter[str]:
+    counts = Counter[str]()
+    for classes, count in sets.items():
         counts.update(dict.fromkeys(classes, count))
-    return {name: count / len(phrases) for name, count in counts.items()}
+    return counts

@@ -46,11 +46,7 @@ def gains(fills: Fills, useful: Mask, precision: Floats) -> Floats:
 def review_order(nodes: Sequence[ConceptNode], gain: Floats, advised: Mask, frequency: Ints) -> Ints:
     """The tags rank the nodes that they taught. The web's and AutoSlog-TS's follow, each by its own score."""
     group = np.array([_AFTER_THE_USEFUL.get(node.learner, 0) for node in nodes], dtype=int)
-    own_score = np.array([node.scores.get("rlogf") or web_rank(node) for node in nodes], dtype=float)
+    own_score = np.array([node.scores.get("rlogf", node.scores.get("rank", 0)) for node in nodes], dtype=float)
     by_tags = group == 0
     group[by_tags & ~(advised & (frequency > 0))] = len(_AFTER_THE_USEFUL) + 1
     return np.lexsort((-frequency, ~advised, -np.where(by_tags, gain, own_score), group))
-
-
-def web_rank(node: ConceptNode) -> float:
-    return node.scores.get("pmi", 0.0)

@@ -1,7 +1,6 @@
 """What a set of training texts teaches. Learning, automatic review and cross-validation all ask here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -62,11 +61,10 @@ class Teacher:
         return nodes + list(self._variants_of([*self._sources(accepted), *good]).values())
 
     def autoslog_ts_nodes(self) -> list[ConceptNode]:
-        return autoslog_ts.ranked_nodes(self.corpus, self.lexicon, self.role_classes)
+        return autoslog_ts.ranked_nodes(self.corpus, self._semantics)
 
     def web_nodes(self, seeds: Sequence[ConceptNode], cutoff: float | None = None) -> list[ConceptNode]:
-        nodes = web.web_nodes(self.corpus, self.lexicon, self.role_classes, seeds, cutoff)
-        return [replace(node, classes=self._role_constraint(node.role)) for node in nodes]
+        return web.web_nodes(self.corpus, self._semantics, seeds, cutoff)
 
     def judge(self, nodes: Sequence[ConceptNode]) -> Relearned:
         """The tags judge a node; where they say nothing, its learner's own statistics do."""

@@ -29,9 +29,16 @@ class TriggerCounts(NamedTuple):
         return np.asarray((tagged + _PRIOR * self.usual) / (sentences + _PRIOR) / self.usual)
 
 
+class Families(NamedTuple):
+    of_pattern: Ints  # with a last entry for a pattern that never occurs
+    # The distinct pairs of a family and a sentence in which it occurs.
+    pair_family: Ints
+    pair_sentence: Ints
+    sentence_text: Ints
+
+
 @lru_cache(maxsize=1)
-def _families(index: Index) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return each pattern's family, then the distinct pairs of a family and a sentence, and each sentence's text."""
+def families(index: Index) -> Families:
     numbers: dict[str, int] = {}
     patterns = index.vocabulary.patterns[: index.pattern_count]
     family = np.array([*(numbers.setdefault(family_of(pattern), len(numbers)) for pattern in patterns), len(numbers)])
@@ -39,12 +46,12 @@ def _families(index: Index) -> tuple[Ints, Ints, Ints, Ints]:
     pairs = distinct(family[index.occurrences.pattern] * total + index.phrase_sentence[index.occurrences.phrase])
     sentence_text = np.zeros(total, dtype=np.intp)
     sentence_text[index.phrase_sentence] = index.phrase_text
-    return family, pairs // total, pairs % total, sentence_text
+    return Families(family, pairs // total, pairs % total, sentence_text)
 
 
 def trigger_counts(corpus: Corpus, nodes: Sequence[ConceptNode]) -> TriggerCounts:
     index = corpus.index
-    family, pair_families, pair_sentences, sentence_text = _families(index)
+    family, pair_families, pair_sentences, sentence_text = families(index)
     has_tag = np.zeros(len(sentence_text), dtype=bool)
     has_tag[index.phrase_sentence[corpus.training_marks.phrase]] = True
     tagged = has_tag[pair_sentences]

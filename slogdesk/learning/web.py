@@ -1,72 +1,146 @@
-"""Web learning: the patterns of unlabelled texts that keep company with the seeds, and suit a role."""
+"""Web learning: the patterns of unlabelled texts that keep company with the seeds, and suit a role.
+
+Sentence-level PMI alone ranks "killed on <day>" with "killed <person>". So a candidate's rank also weighs how far
+its fillers are the very things, and the very words, that the seeds extract for its role.
+"""
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from slogdesk.corpus import Corpus, Floats, Ints, distinct
-from slogdesk.extraction.lexicon import Lexicon
+from slogdesk.corpus import Corpus, Floats, Ints, Mask, distinct
+from slogdesk.learning.advice import Kind, constraint_for
 from slogdesk.learning.affinity import affinities
+from slogdesk.learning.fillers import Semantics, is_pronoun, mentions, passing
+from slogdesk.learning.firings import role_numbers
+from slogdesk.learning.triggers import families
 from slogdesk.records import ConceptNode, Learner
 
-# The slides' cut-off, and about the number of occurrences in the 5,618 articles that it was set for.
+# The slides' cut-off needs nine fillers of one class, which the most telling patterns reach only in a corpus where
+# the seeds extract millions of things. Each tenfold fall from that lowers the cut-off by one.
 SLIDES_AFFINITY = 3.0
-SLIDES_OCCURRENCES = 1_000_000
-LOWEST_AFFINITY = 0.9
+FULL_SCALE = 3_000_000
+LOWEST_AFFINITY = 0.5
+# PMI favours rare patterns, hence a floor, and a pull towards chance that is worth a few occurrences.
+MIN_SENTENCES = 3
+PRIOR = 3.0
+# A rank sums logs: the PMI of the family's sentences, of the fillers and of their words; the role's share of the
+# fillers; and, as in RLogF, the log of their number.
+RANK_WEIGHTS = (0.45, 0.45, 0.9, 0.6, 0.7)
 
 
-def affinity_cutoff(occurrences: int) -> float:
-    """The slides' 3.0 needs nine fillers of one class, which few patterns have in a small corpus."""
-    return min(
-        max(SLIDES_AFFINITY + math.log10(max(occurrences, 1) / SLIDES_OCCURRENCES), LOWEST_AFFINITY), SLIDES_AFFINITY
-    )
+class _Extracted(NamedTuple):
+    """What the seeds extract from the unlabelled texts."""
+
+    phrase: Ints
+    role: Ints
+
+
+def affinity_cutoff(extractions: int) -> float:
+    scaled = SLIDES_AFFINITY + math.log10(max(extractions, 1) / FULL_SCALE)
+    return min(max(scaled, LOWEST_AFFINITY), SLIDES_AFFINITY)
 
 
 def web_nodes(
-    corpus: Corpus,
-    lexicon: Lexicon,
-    role_classes: Mapping[str, tuple[str, ...]],
-    seeds: Sequence[ConceptNode],
-    cutoff: float | None = None,
+    corpus: Corpus, semantics: Semantics, seeds: Sequence[ConceptNode], cutoff: float | None = None
 ) -> list[ConceptNode]:
-    """Return the candidates that pass the semantic affinity filter, by falling PMI."""
+    """Return the candidates with a positive PMI that pass the semantic affinity filter, best first."""
     index = corpus.index
-    found = np.flatnonzero(corpus.unlabelled[index.occurrence_text])
-    cutoff = affinity_cutoff(len(found)) if cutoff is None else cutoff
-    patterns, pmi = _pmi(corpus, found, index.pattern_ids([seed.pattern for seed in seeds]), 2**cutoff)
-    roles, strengths = affinities(corpus, lexicon, role_classes, patterns, corpus.unlabelled)
+    seed_patterns = index.pattern_ids([seed.pattern for seed in seeds])
+    owners, found = _usable(corpus, seed_patterns)
+    phrases = index.occurrences.phrase[found]
+    keep = passing(corpus, semantics.lexicon, [seed.classes for seed in seeds], owners, phrases)
+    extracted = _Extracted(phrases[keep], role_numbers(corpus, [seed.role for seed in seeds])[owners[keep]])
+    cutoff = affinity_cutoff(len(extracted.phrase)) if cutoff is None else cutoff
+
+    patterns, pmi, family_pmi = _sentence_pmi(corpus, extracted.phrase, seed_patterns)
+    roles, strengths, shares = affinities(corpus, semantics, patterns, corpus.unlabelled, extracted)
+    keep = (roles >= 0) & (strengths > cutoff)
+    patterns, pmi, family_pmi, roles, strengths, shares = (
+        column[keep] for column in (patterns, pmi, family_pmi, roles, strengths, shares)
+    )
+    constraints = [constraint_for(role, semantics.role_classes, Kind.ROLE_CLASS) for role in corpus.roles]
+    owners, found = _usable(corpus, patterns)
+    phrases = index.occurrences.phrase[found]
+    keep = passing(corpus, semantics.lexicon, constraints, roles[owners], phrases)
+    owners, phrases = owners[keep], phrases[keep]
+    thing_pmi, word_pmi = _filler_pmi(corpus, extracted, roles, owners, phrases)
+    size = np.log2(np.log2(2 + np.bincount(owners, minlength=len(patterns))))
+    rank = np.array(RANK_WEIGHTS) @ np.stack([family_pmi, thing_pmi, word_pmi, np.log2(shares), size])
+
     events = _commonest_events(seeds)
     nodes = [
         ConceptNode(
-            index.vocabulary.patterns[patterns[place]],
-            role := corpus.roles[roles[place]],
-            events.get(role),
-            learner=Learner.WEB,
-            scores={"pmi": round(float(pmi[place]), 4), "affinity": round(float(strengths[place]), 4)},
+            index.vocabulary.patterns[pattern],
+            corpus.roles[role],
+            events.get(corpus.roles[role]),
+            constraints[role],
+            Learner.WEB,
+            scores=dict(zip(("pmi", "affinity", "rank"), scores, strict=True)),
         )
-        for place in np.flatnonzero((roles >= 0) & (strengths > cutoff))
+        for pattern, role, scores in zip(
+            patterns.tolist(), roles.tolist(), np.stack([pmi, strengths, rank], axis=1).round(4).tolist(), strict=True
+        )
     ]
-    return sorted(nodes, key=lambda node: (-node.scores["pmi"], node.pattern))
+    return sorted(nodes, key=lambda node: (-node.scores["rank"], node.pattern))
 
 
-def _pmi(corpus: Corpus, found: Ints, seeds: Ints, floor: float) -> tuple[Ints, Floats]:
-    """Return the patterns that share sentences with a seed more than chance would have it, and their PMI."""
+def _usable(corpus: Corpus, patterns: Ints) -> tuple[Ints, Ints]:
+    """The patterns' occurrences in unlabelled texts that extract something that has a name."""
     index = corpus.index
-    phrases, patterns = index.occurrences.phrase[found], index.occurrences.pattern[found]
-    sentences = np.cumsum(np.diff(index.phrase_sentence[phrases], prepend=-1) != 0) - 1
-    total = int(sentences.max(initial=0)) + 1
-    is_seed = np.zeros(index.pattern_count + 1, dtype=bool)
-    is_seed[seeds] = True
-    seeded = np.zeros(total, dtype=bool)
-    seeded[sentences[is_seed[patterns]]] = True
-    pair_patterns, pair_sentences = np.divmod(distinct(patterns.astype(np.int64) * total + sentences), total)
-    alone = np.bincount(pair_patterns, minlength=len(is_seed))
-    together = np.bincount(pair_patterns[seeded[pair_sentences]], minlength=len(is_seed))
-    # PMI favours rare patterns, hence the floor.
-    candidates = np.flatnonzero((alone >= floor) & (together * total > alone * seeded.sum()) & ~is_seed)
-    return candidates, np.log2(together[candidates] * total / (alone[candidates] * seeded.sum()))
+    owners, found = index.occurrences_of(patterns)
+    keep = corpus.unlabelled[index.occurrence_text[found]] & (index.occurrences.negated[found] == 0)
+    keep &= ~is_pronoun(index, index.occurrences.phrase[found])
+    return owners[keep], found[keep]
+
+
+def _sentence_pmi(corpus: Corpus, seed_phrases: Ints, seed_patterns: Ints) -> tuple[Ints, Floats, Floats]:
+    """Return the new patterns that share sentences with seeds more than by chance, their PMI and their families'."""
+    index = corpus.index
+    found = np.flatnonzero(corpus.unlabelled[index.occurrence_text])
+    sentences, size = index.phrase_sentence[index.occurrences.phrase[found]], index.pattern_count + 1
+    width = int(sentences.max(initial=0)) + 1
+    seeded = np.zeros(width, dtype=bool)
+    seeded[index.phrase_sentence[seed_phrases]] = True
+    chance = max(int(seeded.sum()), 1) / max(len(distinct(sentences)), 1)
+    patterns, sentences = np.divmod(
+        distinct(index.occurrences.pattern[found].astype(np.int64) * width + sentences), width
+    )
+    alone, together = (np.bincount(patterns, weights, size) for weights in (None, seeded[sentences]))
+    eligible: Mask = (alone >= MIN_SENTENCES) & (together > alone * chance)
+    eligible[seed_patterns] = False
+    family = families(index).of_pattern
+    family_pmi = _pmi(np.bincount(family, together), np.bincount(family, alone), chance)[family]
+    return np.flatnonzero(eligible), np.log2(together[eligible] / alone[eligible] / chance), family_pmi[eligible]
+
+
+def _filler_pmi(
+    corpus: Corpus, extracted: _Extracted, roles: Ints, owners: Ints, phrases: Ints
+) -> tuple[Floats, Floats]:
+    """How much likelier the seeds are to extract each candidate's fillers: in the same text, and as words anywhere."""
+    index = corpus.index
+    rows, lemmas = mentions(index)
+    mentioned = np.bincount(lemmas[corpus.unlabelled[rows]], minlength=index.word_count)
+    things, words = np.zeros((2, len(roles)))
+    for role in distinct(roles).tolist():
+        own, seeds_own = roles[owners] == role, extracted.phrase[extracted.role == role]
+        pairs = distinct(index.thing_of(seeds_own))
+        word_rate = (np.bincount(pairs % index.word_count, minlength=index.word_count) + 0.1) / (mentioned + 5)
+        same_thing, same_word = (
+            np.isin(index.thing_of(phrases[own]), pairs),
+            word_rate[index.phrases.lemma[phrases[own]]],
+        )
+        for result, values in ((things, same_thing), (words, same_word)):
+            sums, counts = (np.bincount(owners[own], weights, len(roles)) for weights in (values, None))
+            result += _pmi(sums, counts, (values.sum() + 0.1) / (len(values) + 1))
+    return things, words
+
+
+def _pmi(together: Floats | Ints, alone: Floats | Ints, chance: float) -> Floats:
+    return np.asarray(np.log2((together + PRIOR * chance) / (alone + PRIOR) / chance))
 
 
 def _commonest_events(seeds: Sequence[ConceptNode]) -> dict[str | None, str | None]:

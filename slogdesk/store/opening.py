@@ -1,7 +1,6 @@
 """Creating a project file, and checking and upgrading one before it is used."""
 
 import sqlite3
-import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import psutil
 
 from slogdesk.errors import UserError
+from slogdesk.formats.part_files import part_path
 from slogdesk.store import schema
 from slogdesk.store.failures import explained
 
@@ -99,7 +99,7 @@ def _new_file(path: Path) -> Iterator[Path]:
     """Yield a path to build the file at, so that a crash never leaves half a project under the real name."""
     if path.exists():
         raise UserError(f"{path} already exists. Choose another name.")
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    draft = part_path(path)
     try:
         with explained(path):
             yield draft
