@@ -1,6 +1,7 @@
 """brat's standoff format: a .txt file, and its annotations in the .ann file beside it."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -133,6 +134,7 @@ def write(path: Path, texts: Iterable[Text], losses: Losses) -> None:
                 if tag.event:
                     events.add(event := losses.one_word(tag.event))
                     lines.append(f"A{number}\t{EVENT_ATTRIBUTE} T{number} {event}\n")
+            stem = os.fsdecode(stem.encode())  # UTF-8 even in an ASCII locale
             (folder / f"{stem}.txt").write_bytes((mark + text.text).encode())
             (folder / f"{stem}.ann").write_bytes("".join(lines).encode())
         attributes = [f"{EVENT_ATTRIBUTE}\tArg:<ENTITY>, Value:{'|'.join(sorted(events))}"] if events else []

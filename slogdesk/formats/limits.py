@@ -11,8 +11,8 @@ WHOLE_FILE_BYTES = 256 * MEGABYTE
 PAGE_BYTES = 32 * MEGABYTE
 SHEET_CELLS = 20_000_000
 
-# Prose packs to about a quarter of its size, so an archive that grows a hundredfold holds something else.
-UNPACKED_RATIO = 100
+# Prose packs to about a quarter of its size, so an archive that grows fiftyfold holds something else.
+UNPACKED_RATIO = 50
 UNPACKED_BYTES_ALWAYS_ALLOWED = 256 * MEGABYTE
 ARCHIVE_FILES = 500_000
 ARCHIVE_DEPTH = 4
