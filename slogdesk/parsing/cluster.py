@@ -24,7 +24,11 @@ def cluster_workers(address: str, function: Callable[..., Any], shared: tuple[An
     import distributed
 
     dask: Any = distributed  # it has few type annotations
+    if address.startswith(("tls://", "wss://")) and not dask.Security().get_connection_args("client")["ssl_context"]:
+        raise UserError(f"{address} needs certificates. Name them under distributed.comm.tls in Dask's configuration.")
     try:
+        # A client that is given a malformed address hangs while closing, so this refuses one first.
+        dask.comm.get_address_host_port(address)
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UserError(

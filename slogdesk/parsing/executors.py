@@ -1,6 +1,7 @@
 """Runs one function over a stream of batches: in this process, on this machine's cores, or on a Dask cluster."""
 
 import atexit
+import gc
 import multiprocessing
 import os
 import pickle
@@ -136,6 +137,7 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
 def _start_worker(lifeline: Connection, state: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+    gc.set_threshold(50_000)  # the work makes many small records and few cycles
     _between_batches.acquire()
     atexit.register(os._exit, 0)  # freeing the parser object by object would keep the parent waiting
     threading.Thread(target=_exit_with, args=(lifeline, state), daemon=True).start()

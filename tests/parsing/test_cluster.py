@@ -79,11 +79,19 @@ def test_a_scheduler_that_dies_in_mid_run_gives_a_plain_message(dask, monkeypatc
         list(outcomes)
 
 
-def test_an_unreachable_scheduler_gives_a_plain_message(monkeypatch):
+@pytest.mark.parametrize(
+    ("form", "message"),
+    [
+        ("tcp://127.0.0.1:{}", "No Dask scheduler answers at tcp://127.0.0.1:"),
+        ("foo://127.0.0.1:{}", "give the address that it prints"),
+        ("tcp://127.0.0.1:{}x", "give the address that it prints"),
+        ("tls://127.0.0.1:{}", "needs certificates"),
+    ],
+)
+def test_an_unreachable_scheduler_gives_a_plain_message(monkeypatch, form, message):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
 
-        with pytest.raises(UserError, match=f"No Dask scheduler answers at {address}"):
-            list(map_batches(jobs.process_id, [1], cluster=address))
+        with pytest.raises(UserError, match=message):
+            list(map_batches(jobs.process_id, [1], cluster=form.format(deaf.getsockname()[1])))
