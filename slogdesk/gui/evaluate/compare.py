@@ -24,6 +24,7 @@ from slogdesk.workflows.evaluation import baselines, comparisons, tables
 from slogdesk.workflows.evaluation.comparisons import Comparison
 from slogdesk.workflows.evaluation.evaluator import Evaluator
 from slogdesk.workflows.evaluation.plots import OWN_NAME
+from slogdesk.workflows.evaluation.weighted import weighted_comparison
 from slogdesk.workflows.load_dictionary import load_into_project
 
 WEIGHTED = "The weighted method"
@@ -146,7 +147,7 @@ class ComparePage(QWidget):
                 "Keywords": _Rival(baselines.keyword_baseline),
                 "TF-IDF with logistic regression": _Rival(baselines.tfidf_baseline),
                 f"{'Plain' if augmented else 'Augmented'} signatures": _Rival(_other_signatures, follows_verdicts=True),
-                WEIGHTED: _Rival(lambda *given: comparisons.weighted_comparison(*given), follows_verdicts=True),
+                WEIGHTED: _Rival(weighted_comparison, follows_verdicts=True),
                 **{_SNAPSHOT + name: _Rival(partial(_snapshot, name)) for name in self._project.snapshots.names()},
                 **{name: _Rival(partial(_file, path)) for name, path in self._files.items()},
             },

@@ -40,9 +40,9 @@ class CurvePage(QWidget):
         theme().changed.connect(self._plot)
 
     def invalidate(self) -> None:
-        if self._task and self._task.running:
+        if self._task:
             self._task.cancel()
-        self._stale, self.curve = True, None
+        self._stale, self.curve, self._task = True, None, None
         self.advice.setText("The project has changed since the curve was drawn.")
         self._plot()
 
@@ -54,10 +54,10 @@ class CurvePage(QWidget):
         self._task = task = self._session.run(
             "Drawing the learning curve",
             lambda progress: learning_curve(project, event=event, progress=progress),
-            lambda curve: task.stop.is_set() or self._show(curve),
+            lambda curve: None if task.stop.is_set() else self._show(curve),
             self.advice.setText,
         )
-        task.cancelled.connect(lambda: task is self._task and not self._stale and self.advice.setText("Cancelled."))
+        task.cancelled.connect(lambda: self.advice.setText("Cancelled.") if task is self._task else None)
 
     def saveables(self) -> list[Saveable]:
         if not (curve := self.curve) or not curve.steps:

@@ -19,6 +19,7 @@ from slogdesk.scoring.extractions import ExtractionScores, Filler, RoleScore
 from slogdesk.workflows.evaluation.choices import export_method
 from slogdesk.workflows.evaluation.extraction import extraction_scores
 from slogdesk.workflows.evaluation.tables import fillers_table, roles_table
+from slogdesk.workflows.evaluation.weighted import weighted_extraction_scores
 
 
 class ScoreRow(NamedTuple):
@@ -70,6 +71,8 @@ class ExtractionPage(ScoresPage[ExtractionScores]):
         match, test_set = self.match.value, self.texts.value
         self._method = export_method(self.project)
         self.summary.setText("Scoring…")
+        if self._method is Method.WEIGHTED:
+            return lambda progress: weighted_extraction_scores(evaluator, match, test_set, progress)
         return lambda _: extraction_scores(evaluator, match, test_set)
 
     def fill(self, result: ExtractionScores) -> None:

@@ -44,8 +44,8 @@ class SignaturesPage(ScoresPage[list[SignatureRow]]):
         )
         self.summary = line("muted")
         columns: list[Column[SignatureRow]] = [
-            Column("In use", self._use, 8, colour=self._use_colour),
-            Column("Word", lambda row: "not " * row.negated + row.word, 13, colour=self._colour),
+            Column("In use", self._use, 6, colour=self._use_colour, tip=self._use_words),
+            Column("Word", lambda row: "not " * row.negated + row.word, 11, colour=self._colour),
             Column("Node", lambda row: row.pattern, colour=self._colour),
             Column("Prob.", lambda row: f"{row.probability:.2f}", 5, right=True),
             Column("Freq.", lambda row: f"{row.frequency:,}", 5, right=True),
@@ -74,7 +74,7 @@ class SignaturesPage(ScoresPage[list[SignatureRow]]):
 
     def work(self) -> Callable[[Progress], list[SignatureRow]] | None:
         evaluator = self.live.evaluator
-        return evaluator and (lambda _: signature_table(evaluator))
+        return None if evaluator is None else lambda _: signature_table(evaluator)
 
     def fill(self, result: list[SignatureRow]) -> None:
         self._rows = result
@@ -127,7 +127,10 @@ class SignaturesPage(ScoresPage[list[SignatureRow]]):
             self.session.show_text(example.text_id, example.span)
 
     def _use(self, row: SignatureRow) -> str:
-        return "excluded" if row.excluded else "✓" if self._chosen and row.is_relevancy(self._chosen) else ""
+        return "✗ out" if row.excluded else "✓" if self._chosen and row.is_relevancy(self._chosen) else ""
+
+    def _use_words(self, row: SignatureRow) -> str:
+        return "Excluded" if row.excluded else "A relevancy signature" if self._use(row) else "Below the thresholds"
 
     def _use_colour(self, row: SignatureRow) -> str:
         return theme().colours.bad if row.excluded else theme().colours.good

@@ -12,7 +12,7 @@ from slogdesk.gui.evaluate.compare import WEIGHTED, ComparePage
 from slogdesk.gui.evaluate.curve import CurvePage
 from slogdesk.gui.evaluate.errors import ErrorsPage
 from slogdesk.gui.evaluate.extraction import ExtractionPage
-from slogdesk.gui.evaluate.page import PICTURES, Saveable, sheet
+from slogdesk.gui.evaluate.page import PICTURES, Saveable, ScoresPage, sheet
 from slogdesk.gui.evaluate.settings import SettingsPage
 from slogdesk.gui.evaluate.signatures import SignaturesPage
 from slogdesk.gui.evaluate.thresholds import ThresholdBar
@@ -33,7 +33,10 @@ from slogdesk.workflows.evaluation.report import write_report
 from slogdesk.workflows.evaluation.tables import grid_table
 
 _NOT_FROM_TESTS = "Choose thresholds on the cross-validated plot. Chosen on test texts, they would flatter the score."
-_WEIGHTED_NOTE = "The export uses the weighted method, which has a threshold of its own in place of R and M."
+_WEIGHTED_NOTE = (
+    "The export and the extraction scores use the weighted method, which has a threshold of its own. "
+    "R, M, the signatures and the errors belong to the patterns method."
+)
 
 
 class EvaluateView(View):
@@ -63,7 +66,7 @@ class EvaluateView(View):
         self.extraction, self.settings = ExtractionPage(session, live), SettingsPage(session, live)
         self.compare, self.curve = ComparePage(session, live), CurvePage(session, live)
         self.web = WebPage(session, live, with_tests=True)
-        self._tabbed = (
+        self._tabbed: tuple[ScoresPage[Any] | ComparePage | CurvePage, ...] = (
             self.signatures,
             self.errors,
             self.extraction,
@@ -73,7 +76,7 @@ class EvaluateView(View):
             self.web,
         )
         self.tabs = QTabWidget()
-        titles = ("Signatures", "Errors", "Extraction", "Settings", "Compare", "Curve", "Web")
+        titles = ("Signatures", "Errors", "Extraction", "Seven settings", "Compare", "Curve", "Web")
         add_tabs(self.tabs, "Details of the evaluation", *zip(self._tabbed, titles, strict=True))
 
         options = row(label("Detect"), self.detect, label("Method"), self.method, self.augmented, None, spacing=8)

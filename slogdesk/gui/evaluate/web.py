@@ -12,6 +12,8 @@ from slogdesk.progress import Progress
 from slogdesk.workflows.evaluation.extraction import WebRow, web_table
 from slogdesk.workflows.evaluation.tables import web_rows_table
 
+_NONE_YET = "No patterns from the web yet. Collect or import unlabelled texts, and learn from them in the Learn menu."
+
 
 class WebPage(ScoresPage[list[WebRow]]):
     def __init__(self, session: Session, live: LiveScores, *, with_tests: bool) -> None:
@@ -39,7 +41,7 @@ class WebPage(ScoresPage[list[WebRow]]):
     def fill(self, result: list[WebRow]) -> None:
         self._steps = result
         self.role.set_options([(role, role) for role in (result[0].scores.roles if result else ())])
-        self.table.set_placeholder((result and result[0].scores.problem) or "No patterns are learned from the web yet.")
+        self.table.set_placeholder((result and result[0].scores.problem) or _NONE_YET)
         self._list()
 
     def saveables(self) -> list[Saveable]:

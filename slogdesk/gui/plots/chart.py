@@ -1,12 +1,12 @@
 """A themed pyqtgraph plot with fixed axes, whose points answer to the mouse."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from slogdesk.gui.plots.series import Look, Series
@@ -16,9 +16,14 @@ from slogdesk.gui.widgets import tooltip
 _REACH = 14  # pixels from a point at which the mouse still means it
 
 
-class Chart(pg.PlotWidget):  # type: ignore[misc]
+class Chart(pg.GraphicsView):  # type: ignore[misc]
+    """It places its own parts. A PlotWidget's menus and graphics layouts would each keep a hidden window."""
+
+    _axes: Mapping[str, pg.AxisItem] = {}  # pyqtgraph resizes the view while it is still being made.
+
     def __init__(self, name: str, x_title: str, y_title: str) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
+        self.centralWidget.setLayout(None)
         self.series: Sequence[Series] = ()
         self.pointed: tuple[Series, int] | None = None
         self._titles = {"bottom": x_title, "left": y_title}
@@ -29,12 +34,11 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._ring.setZValue(1000)
         self.setAccessibleName(name)
         self.setMinimumSize(170, 130)
-        plot = self.getPlotItem()
-        plot.hideButtons()
-        plot.setMouseEnabled(False, False)
-        plot.disableAutoRange()
-        plot.layout.setContentsMargins(2, 4, 8, 2)
-        self._box = plot.getViewBox()
+        self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
+        self._box.disableAutoRange()
+        self._axes = {side: pg.AxisItem(side, linkView=self._box) for side in self._titles}
+        for item in (self._box, *self._axes.values()):
+            self.addItem(item)
         for item in (self._grid, self._ring):
             self._box.addItem(item, ignoreBounds=True)
         self.restyle()
@@ -55,14 +59,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._grid.setPen(pg.mkPen(colours.hover))
         self._ring.setPen(pg.mkPen(colours.text, width=1.5))
         for side, title in self._titles.items():
-            axis = self.getAxis(side)
+            axis = self._axes[side]
             axis.setPen(pg.mkPen(colours.border))
             axis.setTextPen(QColor(colours.muted))
             axis.setStyle(tickLength=0, tickTextOffset=4, hideOverlappingLabels=False)
             axis.setLabel(html.escape(title), color=colours.muted)
             axis.enableAutoSIPrefix(False)
-        metrics = self.fontMetrics()
-        self.getAxis("left").setWidth(metrics.horizontalAdvance("100") + metrics.height() + 10)
+        self._place()
 
     def set_ticks(self, x_ticks: Sequence[int], y_ticks: Sequence[int]) -> None:
         """The axes run from the first tick to the last."""
@@ -72,7 +75,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         (left, *_, right), (bottom, *_, top) = x_ticks, y_ticks
         self._box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.04)
         for side, ticks in zip(self._titles, self._ticks, strict=True):
-            self.getAxis(side).setTicks([[(tick, f"{tick:,}") for tick in ticks]])
+            self._axes[side].setTicks([[(tick, f"{tick:,}") for tick in ticks]])
         ends = [(x, y) for x in x_ticks for y in (bottom, top)] + [(x, y) for y in y_ticks for x in (left, right)]
         self._grid.setData(*np.array(ends, dtype=float).T, connect="pairs")
 
@@ -113,6 +116,11 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleDescription(description)
         QToolTip.showText(self.mapToGlobal(self.position_of((x, y))), tooltip(description), self)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._axes:
+            self._place()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.point_at(self._nearest(event.position()))
 
@@ -131,6 +139,16 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def leaveEvent(self, event: QEvent) -> None:
         self.point_at(None)
+
+    def _place(self) -> None:
+        metrics = self.fontMetrics()
+        left, bottom = metrics.horizontalAdvance("100") + metrics.height() + 12, 2 * metrics.height() + 12
+        self._axes["left"].setWidth(left)
+        self._axes["bottom"].setHeight(bottom)
+        inner = QRectF(self.rect()).adjusted(left, 4, -10, -bottom)
+        self._box.setGeometry(inner)
+        self._axes["left"].setGeometry(0, inner.top(), left, inner.height())
+        self._axes["bottom"].setGeometry(left, inner.bottom(), inner.width(), bottom)
 
     def _items_for(self, look: Look) -> list[pg.GraphicsObject]:
         items = []

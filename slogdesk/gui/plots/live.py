@@ -58,7 +58,7 @@ class LiveScores(QObject):
         self.changed.emit()
 
     def _publish(self) -> None:
-        old, self.scores = self.scores, self.evaluator and self.evaluator.scores()
+        old, self.scores = self.scores, self.evaluator.scores() if self.evaluator else None
         if old and self.scores and _dictionary_state(old) != _dictionary_state(self.scores):
             self.ghost = old
         self.changed.emit()

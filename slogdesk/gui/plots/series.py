@@ -20,7 +20,7 @@ class Look:
     opacity: float = 1.0
 
     def line_pen(self) -> QPen:
-        return self._pen(1.3, self.line)
+        return self._pen(1.4 if self.line == Qt.PenStyle.SolidLine else 1.9, self.line)
 
     def symbol_pen(self) -> QPen:
         return self._pen(self.size / 7, Qt.PenStyle.SolidLine if self.hollow else Qt.PenStyle.NoPen)

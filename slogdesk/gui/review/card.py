@@ -88,8 +88,8 @@ class NodeCard(QFrame):
         self.event_type.set_value(node.event)
         classes = ", ".join(node.classes)
         width = self.constraint.width() - 30
-        caption = self.fontMetrics().elidedText(classes, Qt.TextElideMode.ElideRight, width) or "Any filler…"
-        self.constraint.setText(literal(caption))
+        caption = f"Only {classes}…" if classes else "Any filler…"
+        self.constraint.setText(literal(self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, width)))
         self.constraint.setToolTip(tooltip(f"{classes or 'No constraint'}\nLimit the filler to semantic classes (C)"))
         # A refresh in the background must not wipe what is being typed.
         if not self.note.isModified():

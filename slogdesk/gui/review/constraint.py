@@ -66,4 +66,5 @@ class ConstraintDialog(QDialog):
 def _losses(counts: Sequence[int]) -> str:
     if not sum(counts):
         return "It filters out nothing."
-    return f"It filters out {counted(sum(counts), 'place')}, of which the tags agree with {counts[0]:,}."
+    agreeing, *others = counts
+    return f"It filters out {counted(sum(counts), 'place')}: {agreeing:,} agreeing with the tags, {sum(others):,} not."

@@ -101,7 +101,7 @@ class Details(QTabWidget):
                     points = [scores.cross_validated.at(at), flipped.at(at)]
                     relevance = relevance_effect(*points[:: -1 if node.verdict is Verdict.ACCEPTED else 1])
             progress("")
-            effect = node and nodes.table.effect(node.id, nodes.nodes)
+            effect = nodes.table.effect(node.id, nodes.nodes) if node else None
             return _Figures(nodes.table.progress(nodes.nodes), effect, relevance)
 
         self._reckoner.request(work)

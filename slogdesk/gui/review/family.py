@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QScrollArea, QWidget
 
 from slogdesk.gui.plots.readouts import number
 from slogdesk.gui.review.wording import LEARNERS, figure_5, verdict_colour, verdict_mark, wording
 from slogdesk.gui.tables import Column, LazyModel, Table
-from slogdesk.gui.widgets import label, named, panel, row
+from slogdesk.gui.widgets import label, named, row, styled
 from slogdesk.patterns.templates import TEMPLATE_BY_NAME, Slot, Voice
 from slogdesk.records import ConceptNode
 from slogdesk.workflows.node_list import NodeRow
@@ -22,12 +22,15 @@ class FramePanel(QScrollArea):
         self._form.setHorizontalSpacing(18)
         self._form.setVerticalSpacing(10)
         self.fields: dict[str, QLabel] = {}
-        self.setWidget(panel(self._form))
+        card = styled(QFrame(), "card")
+        card.setLayout(self._form)
+        self._form.setContentsMargins(14, 14, 14, 14)
+        self.setWidget(card)
         self.setWidgetResizable(True)
 
     def show_node(self, node: ConceptNode | None) -> None:
-        for value in self.fields.values():
-            value.clear()
+        for field in self.fields.values():
+            field.clear()
         for title, value in figure_5(node) if node else ():
             if title not in self.fields:
                 self.fields[title] = label(wrap=True)

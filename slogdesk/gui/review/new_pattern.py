@@ -17,7 +17,13 @@ from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, TypeKind
 from slogdesk.workflows.evidence import Places, places
 
-_FORMS = "The forms: " + "  ·  ".join(template.example for template in TEMPLATES)
+_EXAMPLES = [template.example for template in TEMPLATES]
+_FORMS = "\n\n".join(
+    [
+        "A pattern has one of these forms:",
+        *("   ·   ".join(_EXAMPLES[at : at + 3]) for at in range(0, len(_EXAMPLES), 3)),
+    ]
+)
 
 
 class _Reading(NamedTuple):
@@ -28,7 +34,7 @@ class _Reading(NamedTuple):
 class NewPatternDialog(QDialog):
     added = Signal(int)
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, event: str | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("New pattern")
         self._session = session
@@ -38,8 +44,9 @@ class NewPatternDialog(QDialog):
         self.pattern = named(QLineEdit(), "Pattern")
         self.pattern.setPlaceholderText("<victim> was found dead")
         events = session.project.types.names(TypeKind.EVENT).values()
-        self.event_type = Choice("Event type", [("No event type", None), *((event, event) for event in events)])
+        self.event_type = Choice("Event type", [("No event type", None), *((name, name) for name in events)])
         self.event_type.setMinimumContentsLength(12)
+        self.event_type.set_value(event)
         self.reading = label(kind="muted", wrap=True)
         self.places = PlacesPanel(session, interactive=False)
         self.places.clear(_FORMS)

@@ -31,7 +31,7 @@ class PlacesPanel(QWidget):
         self.summary.setMinimumWidth(1)
         kinds = [(status.capitalize(), status) for status in Status]
         self.kind = Choice("Places to show", [("All places", None), *kinds, ("Filtered out", _FILTERED_OUT)])
-        self.kind.currentIndexChanged.connect(self._list)
+        self.kind.currentIndexChanged.connect(self._list_from_the_top)
         columns: list[Column[Place]] = [
             Column("Tags", _mark, 13, colour=_mark_colour, tip=_explanation),
             Column("Sentence", self._context, colour=_sentence_colour, tip=_sentence),
@@ -60,7 +60,7 @@ class PlacesPanel(QWidget):
         role = node.role or node.suggested_role
         roles = self._session.project.types.all(TypeKind.ROLE)
         self._colour = next((known.colour for known in roles if known.name == role), None)
-        agree, conflict, untagged = places.counts.values()
+        agree, conflict, untagged = np.bincount(places.statuses[places.filtered_out == 0], minlength=len(Status))
         parts = [f"{agree:,} agreeing", f"{conflict:,} conflicting", f"{untagged:,} untagged"]
         if filtered_out := int(places.filtered_out.sum()):
             parts.append(f"{filtered_out:,} {_FILTERED_OUT}")
@@ -89,6 +89,10 @@ class PlacesPanel(QWidget):
             if self.kind.value is None:
                 self.table.go_to_row((self.table.current_row or 0) + 1)
 
+    def _list_from_the_top(self) -> None:
+        self._list()
+        self.table.go_to_row(0)
+
     def _list(self) -> None:
         if (places := self._places) is None:
             return
@@ -96,9 +100,12 @@ class PlacesPanel(QWidget):
         if kind == _FILTERED_OUT:
             self.table.rows.set_ids(np.flatnonzero(places.filtered_out))
         elif kind:
-            self.table.rows.set_ids(np.flatnonzero(places.statuses == list(Status).index(kind)))
+            self.table.rows.set_ids(
+                np.flatnonzero((places.statuses == list(Status).index(kind)) & (places.filtered_out == 0))
+            )
         else:
-            self.table.rows.set_ids(np.arange(len(places)))
+            # What the node would extract comes first.
+            self.table.rows.set_ids(np.argsort(places.filtered_out, kind="stable"))
         nowhere = "It fires in no training or unlabelled text that has been parsed."
         self.table.set_placeholder("It has no places of this kind." if len(places) else nowhere)
 

@@ -65,7 +65,7 @@ class Queue(QWidget):
         self.filters.offer(nodes)
         scores = [score for score in SCORES if nodes.has_score(score)]
         hidden = set(SCORES) - set(scores)
-        if scores or nodes.values(Order.EVENT) == [""]:
+        if scores or len(nodes.values(Order.EVENT)) < 2:
             hidden.add(Order.EVENT)
         if not nodes.has_score(Order.PRECISION):
             hidden.add(Order.PRECISION)

@@ -163,7 +163,7 @@ class ReviewView(View):
             self._open(ConstraintDialog(self.session, node, self))
 
     def type_pattern(self) -> None:
-        dialog = NewPatternDialog(self.session, self)
+        dialog = NewPatternDialog(self.session, self.queue.current.event if self.queue.current else None, self)
         dialog.added.connect(self.show_node)
         self._open(dialog)
 
