@@ -25,6 +25,8 @@ class Context(NamedTuple):
     span: str
     after: str
     colour: str | None = None  # a role's; None is the accent
+    indent: float = 0.4  # the share of the width that lies before the span
+    trigger: tuple[int, int] | None = None  # underlined; counted from the start of `before`
 
     def __str__(self) -> str:
         return _one_line(f"{self.before}[{self.span}]{self.after}")
@@ -63,7 +65,7 @@ class CellDelegate(QStyledItemDelegate):
 def _paint_context(painter: QPainter, area: QRect, context: Context) -> None:
     span = _fitted(painter, context.span, area.width() * 2 // 3)
     width = painter.fontMetrics().horizontalAdvance(span) + 4
-    indent = min(area.width() * 2 // 5, area.width() - width)
+    indent = min(int(area.width() * context.indent), area.width() - width)
     middle = QRect(area.left() + indent, area.top() + 3, width, area.height() - 6)
     painter.fillRect(middle, theme().tint(context.colour or theme().colours.accent))
     painter.fillRect(middle.left(), middle.bottom(), width, 1, QColor(context.colour or theme().colours.accent))
@@ -72,6 +74,27 @@ def _paint_context(painter: QPainter, area: QRect, context: Context) -> None:
     painter.drawText(area.left() + indent - painter.fontMetrics().horizontalAdvance(before), *_rest(area, before))
     after = _fitted(painter, context.after, area.right() - middle.right())
     painter.drawText(middle.right() + 1, *_rest(area, after))
+    if context.trigger:
+        _underline(painter, area, middle, context, *context.trigger)
+
+
+def _underline(painter: QPainter, area: QRect, middle: QRect, context: Context, start: int, end: int) -> None:
+    def width(text: str) -> int:
+        return painter.fontMetrics().horizontalAdvance(_one_line(text))
+
+    resumes = len(context.before) + len(context.span)
+    if 0 <= start < len(context.before):
+        left, word = middle.left() - width(context.before[start:]), context.before[start:end]
+    elif start >= resumes:
+        left, word = (
+            middle.right() + 1 + width(context.after[: start - resumes]),
+            context.after[start - resumes : end - resumes],
+        )
+    else:
+        return
+    # Near either edge the word may have been elided.
+    if area.left() + width("…") <= left <= area.right() - width(f"{word}…"):
+        painter.fillRect(left, middle.bottom() - 1, width(word), 1, painter.pen().color())
 
 
 def _rest(area: QRect, text: str) -> tuple[int, int, int, Qt.AlignmentFlag, str]:

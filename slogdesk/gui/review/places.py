@@ -10,12 +10,15 @@ from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
 from slogdesk.gui.widgets import Choice, button, column, label, row
+from slogdesk.patterns.templates import TEMPLATE_BY_NAME
 from slogdesk.project.text_edits import add_tags
 from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, TypeKind
 from slogdesk.workflows.evidence import Place, Places, Status
 
 _FILTERED_OUT = "filtered out"
+# More of the sentence is shown on the side where the trigger is. The key is whether the filler comes first.
+_INDENTS = {True: 0.2, False: 0.45}
 _MARKS = {Status.AGREES: "✓ agrees", Status.CONFLICTS: "✗ conflicts", Status.UNTAGGED: "○ untagged"}
 
 
@@ -27,6 +30,7 @@ class PlacesPanel(QWidget):
         self.node: ConceptNode | None = None
         self._places: Places | None = None
         self._colour: str | None = None
+        self._indent = _INDENTS[True]
         self.summary = label(kind="muted")
         self.summary.setMinimumWidth(1)
         kinds = [(status.capitalize(), status) for status in Status]
@@ -57,6 +61,7 @@ class PlacesPanel(QWidget):
     def show_places(self, node: ConceptNode, places: Places) -> None:
         another = self.node is None or self.node.pattern != node.pattern
         self.node, self._places = node, places
+        self._indent = _INDENTS[TEMPLATE_BY_NAME[node.pattern.template].form.startswith("<>")]
         role = node.role or node.suggested_role
         roles = self._session.project.types.all(TypeKind.ROLE)
         self._colour = next((known.colour for known in roles if known.name == role), None)
@@ -114,7 +119,9 @@ class PlacesPanel(QWidget):
 
     def _context(self, place: Place) -> Context:
         colour = theme().colours.muted if _is_silent(place) else self._colour
-        return Context(place.before, place.filler, place.after, colour)
+        first = place.start - len(place.before)
+        trigger = place.trigger[0] - first, place.trigger[1] - first
+        return Context(place.before, place.filler, place.after, colour, self._indent, trigger)
 
 
 def _is_silent(place: Place) -> bool:
