@@ -46,10 +46,10 @@ class History:
     def redo_label(self) -> str | None:
         return next((label for _, label in self._database.rows(_NEXT_REDO)), None)
 
-    def next_size(self, *, redo: bool) -> int:
-        """The number of rows that the next undo or redo would restore."""
+    def next_rows(self, limit: int, *, redo: bool) -> list[tuple[str, int]]:
+        """The table and the id of the first rows that the next undo or redo would restore."""
         step = self._database.value(_NEXT_REDO if redo else _NEXT_UNDO)
-        return int(self._database.value("SELECT count(*) FROM step_rows WHERE step_id = ?", [step]))
+        return self._database.rows("SELECT table_name, row_id FROM step_rows WHERE step_id = ? LIMIT ?", [step, limit])
 
     def undo(self) -> str | None:
         """Return the label of the step that was undone, or None if there was none."""
