@@ -49,6 +49,7 @@ class Window(QMainWindow):
         page = StartPage(self.new_project, self.browse, self.open_project, self.open_sample)
         self.setCentralWidget(page)
         self.setWindowTitle("SlogDesk")
+        page.show()
         page.setFocus()
 
     def new_project(self) -> None:

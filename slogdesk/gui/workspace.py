@@ -1,7 +1,6 @@
 """The four views of an open project, and the bar that switches between them."""
 
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from slogdesk.gui.widgets import button, column, named, row, styled
 from slogdesk.gui.workers import Refresher, Task
 from slogdesk.progress import Progress
 from slogdesk.project.project import Project
-from slogdesk.records import Learner, Span
+from slogdesk.records import Learner, Span, Tag
 from slogdesk.store.changes import Changes
 
 # Each is the class `NameView` of gui/name/view.py, imported when first shown because the plots are slow to load.
@@ -105,11 +104,18 @@ class Workspace(QWidget):
             return
         history = self.project.history
         step = history.redo if redo else history.undo
-        arrive = partial(self._arrive, "Redid" if redo else "Undid", self.project.revision())
-        if history.next_size(redo=redo) > _QUICK_ROWS:
-            self._reversing = self.session.run("Redoing" if redo else "Undoing", lambda progress: step(), arrive)
-        else:
-            self.session.edit(lambda: arrive(step()))
+        rows = history.next_rows(_QUICK_ROWS, redo=redo)
+
+        def report(label: str | None) -> None:
+            self.session.say(f"{'Redid' if redo else 'Undid'}: {label}" if label else "")
+
+        if len(rows) == _QUICK_ROWS:
+            self._reversing = self.session.run("Redoing" if redo else "Undoing", lambda progress: step(), report)
+            return
+        tag_ids = [id_ for table, id_ in rows if table == "tags"]
+        revision, tags = self.project.revision(), self.project.tags.get(tag_ids)
+        if self.session.edit(lambda: report(step())):
+            self._go_to(self.project.changes_since(revision)[1], tags | self.project.tags.get(tag_ids))
 
     def save_state(self) -> None:
         """Where the user was is not worth a message if the file is locked, read-only or gone."""
@@ -134,17 +140,14 @@ class Workspace(QWidget):
 
             self._saver.request(work)
 
-    def _arrive(self, verb: str, revision: int, step: str | None) -> None:
-        self.session.catch_up()
-        if step is None:
+    def _go_to(self, changes: Changes, tags: dict[int, list[Tag]]) -> None:
+        if changes.touch("types", "contents"):
             return
-        _, changes = self.project.changes_since(revision)
-        if not changes.touch("types", "contents"):
-            if len(changes.texts) == 1:
-                self.show_view("tag").show_change(min(changes.texts))
-            elif len(changes.nodes) <= _QUICK_ROWS and (nodes := self.project.nodes.get(changes.nodes)):
-                self._show_node(min(nodes))
-        self.session.say(f"{verb}: {step}")
+        if tags or len(changes.texts) == 1:
+            text_id = min(tags or changes.texts)
+            self._show_text(text_id, tags[text_id][0].span if tags else None)
+        elif nodes := self.project.nodes.get(changes.nodes):
+            self._show_node(min(nodes))
 
     def _show_text(self, text_id: int, span: Span | None) -> None:
         self.show_view("tag").show_text(text_id, span)

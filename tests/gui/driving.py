@@ -1,6 +1,6 @@
 """Using the window as a person does."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -62,7 +62,7 @@ def drop(widget, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(widget, kind(QPoint(20, 20), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(widget, kind(QPointF(20, 20), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
 
 def dialog():

@@ -13,6 +13,7 @@ TEXTS = st.text("ab 😀é\r\n\t\0\u2028.", max_size=80)
 @given(TEXTS)
 def test_a_letter_is_found_again_at_the_point_where_it_is_painted(text):
     layout = TextLayout(text, QFont(), 90, 10)
+    layout.lines(0, 10_000)
     assert len(displayed(text)) == len(text)
     for offset in (offset for offset, letter in enumerate(text) if letter in "abé"):
         centre = layout.line_of(offset).box(offset, offset + 1).center()

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
 
 from slogdesk.gui.menus import DIALOGS
@@ -89,9 +88,8 @@ def faults(root):
             continue
         where = f"{type(widget).__name__} in {type(widget.parent()).__name__}"
         focusable = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.focusProxy() is None
-        if focusable and not widget.accessibleName():
-            if not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name):
-                yield f"{where} has no accessible name"
+        if focusable and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text())):
+            yield f"{where} has no accessible name"
         if isinstance(widget, QAbstractButton) and widget.accessibleName() and not focusable:
             yield f"{where} cannot be reached by keyboard: {widget.accessibleName()}"
         if isinstance(widget, QLabel) and widget.textFormat() == Qt.TextFormat.AutoText:

@@ -12,11 +12,11 @@ from slogdesk.gui.session import Session
 from slogdesk.gui.tag.aids import Aids
 from slogdesk.gui.tag.canvas import Canvas
 from slogdesk.gui.tag.header import Header
-from slogdesk.gui.tag.open_text import OpenText, TagsBySpan
+from slogdesk.gui.tag.open_text import OpenText
 from slogdesk.gui.tag.type_panel import TypePanel
 from slogdesk.gui.widgets import button, column, label, panel, row
 from slogdesk.project import text_edits
-from slogdesk.records import PhraseKind, Split, Tag
+from slogdesk.records import PhraseKind, Span, Split, Tag
 from slogdesk.store.changes import Changes
 
 
@@ -69,14 +69,12 @@ class Editor(QWidget):
         if changes.everything or text.id in changes.analyses:
             self._read_phrases()
 
-    def select_change(self) -> None:
-        """Select a span whose tags the worker has yet to report as changed. The selection is up to date already."""
+    def go_to(self, span: Span) -> None:
+        """Its tags may have changed a moment ago, as they have after an undo."""
         if self.text:
-            before, now = self.text.tags, TagsBySpan(self._project.tags.of_text(self.text.id))
-            self.text.tags = now
+            self.text.reread(span)
             self._mark()
-            if spans := [span for span in now | before if now.get(span) != before.get(span)]:
-                self.canvas.select(spans[0])
+            self.canvas.select(span)
 
     def moved_tags(self) -> list[Tag]:
         canvas = self.canvas

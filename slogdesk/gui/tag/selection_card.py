@@ -22,6 +22,10 @@ def lesson_of(text: OpenText, tag: Tag) -> str:
     return f"{lesson.pattern} · {counted(lesson.elsewhere, 'other place')}" if lesson.pattern else lesson.reason
 
 
+def _types(role: str, event: str | None) -> str:
+    return f"{role} · {event}" if event else role
+
+
 class SelectionCard(QFrame):
     def __init__(
         self, accept: Callable[[], object], dismiss: Callable[[], object], delete: Callable[[], object]
@@ -53,12 +57,12 @@ class SelectionCard(QFrame):
             hint = "" if tags or guess else "A digit tags it. Shift+arrows move its end, Ctrl+Shift+arrows its start."
             for tag in tags[-_TAGS_SHOWN:]:
                 teaches = "Teaches " if (lesson := text.lessons.get(tag.id or 0)) and lesson.pattern else ""
-                details.append(f"{' · '.join(filter(None, (tag.role, tag.event)))}\n{teaches}{lesson_of(text, tag)}")
+                details.append(f"{_types(tag.role, tag.event)}\n{teaches}{lesson_of(text, tag)}")
             if moved and not tags:
                 hint = f"The digit of “{moved[0].role}” moves that tag here. Another digit adds a tag."
         if guess:
             details.append(
-                f"Suggested: {' · '.join(filter(None, (guess.role, guess.event)))}, {guess.confidence:.0%} sure\n{guess.pattern}"
+                f"Suggested: {_types(guess.role, guess.event)}, {guess.confidence:.0%} sure\n{guess.pattern}"
             )
             hint = "\n".join(guess.reasons)
         for line, content in ((self.words, words), (self.detail, "\n\n".join(details)), (self.hint, hint)):

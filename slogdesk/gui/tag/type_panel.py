@@ -16,6 +16,7 @@ _DIGITS = 9
 
 class TypePanel(QWidget):
     role_chosen = Signal(str)
+    role_added = Signal()
     event_chosen = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -63,7 +64,7 @@ class TypePanel(QWidget):
             self.events.setItemData(number, tooltip(event.guideline), Qt.ItemDataRole.ToolTipRole)
 
     def add_role(self) -> None:
-        NewTypeDialog(self._session, self, TypeKind.ROLE).open()
+        NewTypeDialog(self._session, self, TypeKind.ROLE, lambda _: self.role_added.emit()).open()
 
     def offer_roles(self, at: QPoint) -> None:
         """Pop up all the roles, for those past the ninth."""

@@ -72,15 +72,7 @@ class TagView(View):
         if text_id != self.text_id:
             self._open(text_id)
         if span and 0 <= span[0] < span[1] <= len(self.canvas.text):
-            self.canvas.select((int(span[0]), int(span[1])))
-
-    def show_change(self, text_id: int) -> None:
-        """Go to the text that an undo or redo has changed, and to the span if the text was open."""
-        text = self.editor.text
-        if text and text.id == text_id:
-            self.editor.select_change()
-        else:
-            self._open(text_id)
+            self.editor.go_to((int(span[0]), int(span[1])))
 
     def refresh(self, changes: Changes) -> None:
         if changes.touch("types"):
@@ -148,6 +140,7 @@ class TagView(View):
         self.texts.listed.connect(self._listed)
         self.texts.order.currentIndexChanged.connect(self._order_changed)
         self.texts.search.textEdited.connect(self._search_edited)
+        self.types.role_added.connect(self.take_keyboard)
         self.types.role_chosen.connect(self._tag)
         self.types.event_chosen.connect(self._event_chosen)
         self.editor.changed.connect(self._show_selection)
