@@ -23,9 +23,9 @@ def command(
 ) -> None:
     """List the concept nodes in review order, or add a typed one."""
     from slogdesk.patterns import wording
-    from slogdesk.patterns.typed import read_pattern
     from slogdesk.project.node_edits import add_typed
     from slogdesk.project.project import Project
+    from slogdesk.workflows.evidence import read_typed
     from slogdesk.workflows.review import review_table
 
     if event is not None and add is None:
@@ -40,7 +40,7 @@ def command(
             return
         added = None
         if add is not None:
-            pattern, role = read_pattern(add)
+            pattern, role = read_typed(project, add)
             added = add_typed(project, pattern, role, event)
             say(f"Accepted {wording.show(pattern, role)} as concept node {added}.")
         rows = [row for row in review_table(project).records() if added in (None, row["id"])]

@@ -10,7 +10,7 @@ from slogdesk.learning.fillers import Semantics
 from slogdesk.records import ConceptNode, Learner
 
 # Automatic review wants a pattern's share of relevant texts this many standard errors above that of all patterns.
-MIN_STANDARD_ERRORS = 1.5
+MIN_STANDARD_ERRORS = 1.0
 # A role is suggested from two fillers of its class, or more among others.
 MIN_AFFINITY = 1.0
 

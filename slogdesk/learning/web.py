@@ -59,9 +59,8 @@ def web_nodes(
     patterns, pmi, family_pmi = _sentence_pmi(corpus, extracted.phrase, seed_patterns)
     roles, strengths, shares = affinities(corpus, semantics, patterns, corpus.unlabelled, extracted)
     keep = (roles >= 0) & (strengths > cutoff)
-    patterns, pmi, family_pmi, roles, strengths, shares = (
-        column[keep] for column in (patterns, pmi, family_pmi, roles, strengths, shares)
-    )
+    patterns, roles = patterns[keep], roles[keep]
+    pmi, family_pmi, strengths, shares = (column[keep] for column in (pmi, family_pmi, strengths, shares))
     constraints = [constraint_for(role, semantics.role_classes, Kind.ROLE_CLASS) for role in corpus.roles]
     owners, found = _usable(corpus, patterns)
     phrases = index.occurrences.phrase[found]

@@ -12,8 +12,9 @@ from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning.fillers import Knowledge, lexicon_of, passing
 from slogdesk.learning.firings import NO_TAG, role_numbers, tags_at
 from slogdesk.patterns.templates import family_of
+from slogdesk.patterns.typed import read_alternatives
 from slogdesk.project.project import Project
-from slogdesk.records import ConceptNode, Span
+from slogdesk.records import ConceptNode, Pattern, Span
 
 # The most characters of a sentence that are shown on either side of the filler.
 _CONTEXT = 300
@@ -127,6 +128,15 @@ def places(project: Project, node: ConceptNode) -> Places:
     if node.classes:
         filtered_out += ~passing(corpus, current_lexicon(project), [node.classes], np.zeros_like(found), phrases)
     return Places(project, corpus, found, statuses, filtered_out)
+
+
+def read_typed(project: Project, typed: str) -> tuple[Pattern, str | None]:
+    """Return a typed pattern and its role. Of several readings, take the likeliest that the project's texts use."""
+    readings, role = read_alternatives(typed)
+    corpus = project.corpus()
+    owners, found = corpus.index.occurrences_of(corpus.index.pattern_ids(readings))
+    used = owners[corpus.learnable[corpus.index.occurrence_text[found]]]
+    return readings[int(used[0]) if len(used) else 0], role
 
 
 def family(project: Project, node: ConceptNode) -> list[ConceptNode]:

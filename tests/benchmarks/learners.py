@@ -1,0 +1,124 @@
+"""AutoSlog with constraints, the review queue, AutoSlog-TS and web learning, scored on the check sets.
+
+python -m tests.benchmarks.learners DATA_FOLDER [tags] [web]
+"""
+
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from slogdesk.formats.reading import read_texts
+from slogdesk.project import node_edits, text_edits, type_edits
+from slogdesk.project.project import Project
+from slogdesk.records import Learner, Split, TypeKind, Verdict
+from slogdesk.scoring.extractions import Match
+from slogdesk.workflows.classes import class_overview, set_role_classes
+from slogdesk.workflows.learn import learn
+from slogdesk.workflows.review import auto_review, review_table
+from tests.benchmarks.measuring import export_and_score, row, slogdesk, table
+
+CORPORA = {"terrorism": Match.HEAD, "acquisitions": Match.EXACT, "fuel-cells": Match.HEAD}
+SEED_TEXTS = 100
+
+
+def filled(path, texts):
+    project = Project.create(path)
+    with project.step("Import"):
+        project.texts.add(texts)
+    return project
+
+
+def remove_tags(project, text_ids):
+    text_edits.remove_tags(project, [tag.id for tags in project.tags.of_texts(text_ids).values() for tag in tags])
+
+
+def learn_from_tags(data, scratch):
+    table("Corpus", "Nodes", "Accepted", "Macro F", "Without constraints", "After 200 verdicts", "Average precision")
+    for name, match in CORPORA.items():
+        check = list(read_texts([data / name / "check.jsonl"]))
+        with filled(scratch / f"{name}.slog", read_texts([data / name / "train.jsonl"])) as project:
+            learn(project)
+            first, _ = auto_review(project, 200)
+            early, _ = export_and_score(project, check, match)
+            rest, _ = auto_review(project)
+            scores, average_precision = export_and_score(project, check, match)
+            with project.step("Remove constraints"):
+                for id_ in project.concept_nodes():
+                    node_edits.set_classes(project, id_, ())
+            loose, _ = export_and_score(project, check, match)
+            share = f"{early.macro_f:.3f} ({early.macro_f / scores.macro_f:.0%})"
+            row(
+                name,
+                len(project.concept_nodes()),
+                first + rest,
+                scores.macro_f,
+                loose.macro_f,
+                share,
+                average_precision,
+            )
+
+    check = list(read_texts([data / "terrorism" / "check.jsonl"]))
+    untagged = (replace(text, tags=()) for text in read_texts([data / "terrorism" / "train.jsonl"]))
+    with filled(scratch / "untagged.slog", untagged) as project:
+        learn(project, Learner.AUTOSLOG_TS)
+        accepted, rejected = auto_review(project)
+        _, average_precision = export_and_score(project, check)
+        row("terrorism, AutoSlog-TS with no tags", accepted + rejected, accepted, "", "", "", average_precision)
+
+
+def add_web_nodes(project, check):
+    started = time.perf_counter()
+    learn(project, Learner.WEB)
+    seconds = time.perf_counter() - started
+    candidates = [node.id for node in review_table(project).nodes if node.learner is Learner.WEB]
+    table("Web nodes", "Target P / R", "Victim P / R", "Macro F")
+    for added in range(0, 301, 50):
+        node_edits.set_verdict(project, candidates[:added], Verdict.ACCEPTED)
+        scores, _ = export_and_score(project, check)
+        roles = (scores.roles[role] for role in ("target", "victim"))
+        row(added, *(f"{score.precision:.3f} / {score.recall:.3f}" for score in roles), scores.macro_f)
+    return seconds
+
+
+def learn_from_the_web(data, scratch):
+    check = list(read_texts([data / "terrorism" / "check.jsonl"]))
+    news = [replace(text, split=Split.UNLABELLED) for text in read_texts([data / "news.jsonl.gz"])]
+    with filled(scratch / "web.slog", [*read_texts([data / "terrorism" / "train.jsonl"]), *news]) as project:
+        parsing = slogdesk("learn", project.path)
+        project.save_copy(scratch / "slides.slog")
+        others = project.texts.ids()[SEED_TEXTS:]
+        remove_tags(project, others)
+        text_edits.set_relevant(project, others, None)
+        text_edits.move_texts(project, others, Split.UNLABELLED)
+        learn(project)
+        auto_review(project)
+        project.save_copy(scratch / "round.slog")
+        print(f"\nSeeds from {SEED_TEXTS} tagged texts; the other training texts and the news are unlabelled.")
+        seconds = add_web_nodes(project, check)
+    round_ = slogdesk("learn", scratch / "round.slog", "--learner", "web")
+    print(
+        f"\nParsing took {parsing.seconds:.0f} s and {parsing.megabytes:.0f} MB. A round took "
+        f"{round_.seconds:.1f} s and {round_.megabytes:.0f} MB as a command, and {seconds:.1f} s in an open project."
+    )
+
+    with Project.open(scratch / "slides.slog") as project:
+        # The slides' parser came with a dictionary of word classes. Word lists from the tags stand in for it.
+        overview = class_overview(project)
+        for role, (classes, _) in overview.role_classes.items():
+            type_edits.remove_type(project, TypeKind.ROLE, role)
+            set_role_classes(project, role, classes)
+        for name, words in overview.tagged_lists.items():
+            type_edits.set_word_list(project, name, words)
+        learn(project, Learner.AUTOSLOG_TS)
+        auto_review(project)
+        print("\nSeeds from AutoSlog-TS on all the training texts, with roles by affinity; the news is unlabelled.")
+        add_web_nodes(project, check)
+
+
+if __name__ == "__main__":
+    parts = {"tags": learn_from_tags, "web": learn_from_the_web}
+    with tempfile.TemporaryDirectory() as folder:
+        for part in sys.argv[2:] or parts:
+            parts[part](Path(sys.argv[1]), Path(folder))
