@@ -53,6 +53,10 @@ class AnalysisTable:
         )
         return {id_: bool(parsed) for id_, parsed in rows}
 
+    def parsers(self) -> dict[int, str]:
+        """Return the stamp of the parser that read each parsed text."""
+        return dict(self._database.rows("SELECT id, parser FROM stamps"))
+
     def parses(self, text_ids: Iterable[int]) -> dict[int, bytes]:
         """Return the packed parses of those of the texts that have one."""
         return dict(self._database.rows(f"SELECT id, parse FROM analyses WHERE id {IN_IDS}", [id_list(text_ids)]))
