@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 import spacy
@@ -51,3 +53,12 @@ def test_a_saved_pipeline_takes_its_dictionary_along(reports_dictionary, tmp_pat
 
     doc = spacy.load(tmp_path / "pipeline")(TEXTS[0])
     assert [span.text for span in doc.spans["sc"]] == ["Rebels", "a bank"]
+
+
+def test_the_manual_s_examples_run(reports_dictionary, tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    (tmp_path / "incidents.json").write_bytes(reports_dictionary.read_bytes())
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        exec(example, {})
+        assert "the post office" in capsys.readouterr().out

@@ -8,19 +8,21 @@ from typing import Annotated
 import typer
 
 from slogdesk.cli.console import Cluster, Jobs, Model, progress_bar, say
+from slogdesk.cli.importing import FormatName, Paths, SkipBad, TextColumn, say_notes
 from slogdesk.errors import UserError
+from slogdesk.formats.options import Format, Notes, ReadOptions
 
 
 def command(
     dictionary: Annotated[Path, typer.Argument(metavar="DICTIONARY", help="A file that `export` wrote.")],
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Anything that `import` reads.")],
+    paths: Paths,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="Write JSON Lines here, or a table if it ends in .csv, .tsv or .xlsx."),
     ] = None,
-    format_: Annotated[str | None, typer.Option("--format", help="The input's format, if not recognised.")] = None,
-    text_column: Annotated[str | None, typer.Option(help="The column or field that holds the text.")] = None,
-    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Pass over bad records, and list them.")] = False,
+    format_: FormatName = None,
+    text_column: TextColumn = None,
+    skip_bad: SkipBad = False,
     jobs: Jobs = None,
     cluster: Cluster = None,
     model: Model = None,
@@ -28,7 +30,6 @@ def command(
     """Classify texts and extract from them with an exported dictionary."""
     from slogdesk.extraction.dictionary import read_dictionary
     from slogdesk.formats.jsonl import json_line
-    from slogdesk.formats.options import Format, Notes, ReadOptions
     from slogdesk.formats.reading import read_texts
     from slogdesk.workflows.apply import apply_dictionary, model_for, parser_warning, result_record, write_results
 
@@ -48,5 +49,4 @@ def command(
             write_results(output, results)
         else:
             sys.stdout.writelines(json_line(result_record(result)) for result in results)
-    for message in (*notes.warnings, *(f"Skipped {skipped}" for skipped in notes.skipped)):
-        say(message)
+    say_notes(notes)

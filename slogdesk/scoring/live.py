@@ -82,8 +82,8 @@ class LiveGrid:
     def switch(self, cues: Ints, on: Mask) -> None:
         """Say in which columns each of these cues is on."""
         owners, pairs = self._firings.of_cues(cues)
-        scored = self._scored[self._firings.text[pairs]]
-        owners, pairs = owners[scored], pairs[scored]
+        matters = self._scored[self._firings.text[pairs]] & (on.any(axis=1)[owners] | self._nonzero[pairs])
+        owners, pairs = owners[matters], pairs[matters]
         usable = on[owners] if self._gate is None else on[owners] & self._gate[pairs]
         new: Ints = np.zeros((len(pairs), self._levels.shape[1]), np.uint8)
         if usable.any():

@@ -22,11 +22,11 @@ from slogdesk.parsing.model import model_stamp
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
-from slogdesk.records import Method, Split, Verdict
+from slogdesk.records import ConceptNode, Method, Split, Verdict
 from slogdesk.scoring.grid import GRID, Point, Thresholds, require_share
 from slogdesk.scoring.ranking import signature_weights
 from slogdesk.workflows.evaluation.evaluator import Evaluator, Scores, parse_judged
-from slogdesk.workflows.evaluation.signatures import signature_table
+from slogdesk.workflows.evaluation.signatures import signature_rows
 from slogdesk.workflows.weighted import train_weighted
 
 DIGITS = 4
@@ -76,9 +76,9 @@ def build_dictionary(
 
 
 def pattern_dictionary(evaluator: Evaluator, precision: float | None = None) -> Export:
-    scores, model = evaluator.scores(), evaluator.project.model
+    scores, nodes, model = evaluator.scores(), in_order(evaluator.accepted_nodes()), evaluator.project.model
     word_lists = evaluator.relearning.lexicon(evaluator.design.folds).word_lists
-    dictionary = describe(evaluator.accepted_nodes(), word_lists, model, model_stamp(model))
+    dictionary = describe(nodes, word_lists, model, model_stamp(model))
     messages = [f"The dictionary has {counted(len(dictionary.nodes), 'concept node')}."]
     if not dictionary.nodes:
         messages = ["The dictionary is empty, since no concept node is accepted. Learn and review first."]
@@ -88,7 +88,7 @@ def pattern_dictionary(evaluator: Evaluator, precision: float | None = None) -> 
     measured = None
     if grid := scores.cross_validated:
         measured = _measured(grid.at(thresholds), grid.relevant + grid.irrelevant, scores.folds)
-    update = {"classifier": _classifier(evaluator, thresholds), "scores": measured}
+    update = {"classifier": _classifier(evaluator, nodes, thresholds), "scores": measured}
     return Export(dictionary.model_copy(update=update), [*messages, why])
 
 
@@ -143,10 +143,10 @@ def _measured(point: Point, texts: int, folds: int | None) -> Measured:
     )
 
 
-def _classifier(evaluator: Evaluator, thresholds: Thresholds) -> Classifier:
-    design, nodes = evaluator.design, in_order(evaluator.accepted_nodes())
+def _classifier(evaluator: Evaluator, nodes: list[ConceptNode], thresholds: Thresholds) -> Classifier:
+    design = evaluator.design
     positions = {node.id: position for position, node in enumerate(nodes)}
-    rows = [row for row in signature_table(evaluator) if not row.excluded]
+    rows = [row for row in signature_rows(evaluator, nodes) if not row.excluded]
     numbers = np.array([row.number for row in rows], np.int64)
     bias, weights = signature_weights(evaluator.signatures, numbers, design.labels, design.counted)
     signatures = tuple(

@@ -57,9 +57,8 @@ def load_into_project(project: Project, path: Path, progress: Progress = silent)
             if old is None or old.author is None
         ]
         project.nodes.judge(new)
-        # Constraints mean nothing without the lists that they name.
-        for name in sorted({name for node in new for name in node.classes} & word_lists.keys()):
-            project.word_lists.set(name, sorted({*word_lists[name], *project.word_lists.get(name, ())}))
+        for name, words in word_lists.items():
+            project.word_lists.set(name, sorted({*words, *project.word_lists.get(name, ())}))
     summary = f"Accepted {counted(len(new), 'concept node')} from {path.name}."
     if kept := len(nodes) - len(new):
         summary += f" Left alone, because a person had judged or edited them here: {kept}."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 OWN_NAME = "This dictionary"
 _OWN, _CHOSEN, _MUTED = "#0072b2", "#d55e00", "#666666"
-_OTHERS = ("#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#999933")
+_OTHERS = ("#009e73", "#cc79a7", "#e69f00", "#999933", "#882255", "#56b4e9")
 _PANEL_INCHES = 4.2
 _PANELS_ACROSS = 3
 _LONGEST_LABEL = 40
@@ -100,8 +100,8 @@ def scatter_figure(
         legend |= _scatter(axes, scores, grid, test_set)
         for comparison, colour in zip(comparisons, cycle(_OTHERS)):
             if front := frontier(comparison.points(test_set)):
-                marker = "s" if len(front) == 1 or front[0].r is not None else ""
-                [line] = axes.plot(*_xy(front), color=colour, marker=marker, markersize=3, linewidth=1.2)
+                marker = "s" if len(front) == 1 else ""
+                [line] = axes.plot(*_xy(front), color=colour, marker=marker, markersize=5, linewidth=1.1)
                 legend[_short(comparison.name)] = line
         name = f"{scores.folds}-fold cross-validation" if test_set is None else _short(scored_on(test_set))
         axes.set_title(f"{name} ({grid.relevant + grid.irrelevant:,} texts)", fontsize=11, parse_math=False)
@@ -119,7 +119,7 @@ def scatter_figure(
 def _scatter(axes: "Axes", scores: Scores, grid: Grid, test_set: str | None) -> dict[str, Any]:
     axes.scatter(*_xy(grid.points()), s=14, color=_OWN, alpha=0.45, linewidths=0)
     legend: dict[str, Any] = {
-        OWN_NAME: axes.plot(*_xy(grid.frontier()), color=_OWN, marker="o", markersize=3, linewidth=1.6)[0],
+        OWN_NAME: axes.plot(*_xy(grid.frontier()), color=_OWN, marker="o", markersize=3, linewidth=2, zorder=2.5)[0],
         "Calling every text relevant": axes.axhline(grid.base_rate, color=_MUTED, linestyle="--", linewidth=1),
     }
     if test_set is None and scores.settings:

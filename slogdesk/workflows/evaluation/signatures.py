@@ -55,7 +55,11 @@ def spokesmen(nodes: Iterable[ConceptNode]) -> dict[Pattern, ConceptNode]:
 
 def signature_table(evaluator: Evaluator) -> list[SignatureRow]:
     """The accepted nodes' signatures in the judged training texts, best supported first."""
-    nodes, signatures = spokesmen(evaluator.accepted_nodes()), evaluator.signatures
+    return signature_rows(evaluator, evaluator.accepted_nodes())
+
+
+def signature_rows(evaluator: Evaluator, accepted: Iterable[ConceptNode]) -> list[SignatureRow]:
+    nodes, signatures = spokesmen(accepted), evaluator.signatures
     _, numbers = signatures.of_patterns(evaluator.corpus.index.pattern_ids(list(nodes)))
     counts = signatures.firings.counts(numbers, evaluator.design.labels, evaluator.design.counted)
     excluded, rows = evaluator.choices.excluded, []
