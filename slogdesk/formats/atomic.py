@@ -3,7 +3,6 @@
 import gzip
 import io
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from slogdesk.errors import UserError
+from slogdesk.formats.part_files import part_path
 
 SQLITE_HEADER = b"SQLite format 3\0"
 SQLITE_COMPANIONS = ("-wal", "-shm", "-journal")
@@ -28,7 +28,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
             return
         target = Path(os.path.realpath(path))
         _refuse_database(target, path)
-        temporary = _beside(target)
+        temporary = part_path(target)
         temporary.touch(exist_ok=False)
         try:
             yield temporary
@@ -63,7 +63,7 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         target = Path(os.path.realpath(path))
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise UserError(f"{path} already exists. Name a new or an empty folder.")
-        temporary = _beside(target)
+        temporary = part_path(target)
         temporary.mkdir()
         try:
             yield temporary
@@ -72,10 +72,6 @@ def atomic_folder(path: Path) -> Iterator[Path]:
             temporary.rename(target)
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
-
-
-def _beside(target: Path) -> Path:
-    return target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
 
 
 def _refuse_database(target: Path, shown: Path) -> None:
