@@ -48,6 +48,8 @@ class Database:
         self, path: Path, *, read_only: bool = False, verify: bool = True, shown_as: Path | None = None
     ) -> None:
         version = opening.check(path)
+        if not read_only:
+            opening.require_writable(path)
         self._file = path
         self.path = shown_as or path
         self.read_only = read_only
@@ -55,7 +57,7 @@ class Database:
         self.listeners: list[Callable[[], None]] = []
         self._identity = path.stat()
         self._connections: dict[int, Connection] = {}
-        with explained(path):
+        with explained(self.path):
             # This one outlives the threads, and can still copy the project if its file is deleted.
             self._keeper = opening.connect(path, read_only=read_only)
             try:

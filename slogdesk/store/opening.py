@@ -1,5 +1,6 @@
 """Creating a project file, and checking and upgrading one before it is used."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from slogdesk.errors import UserError
+from slogdesk.formats.atomic import SQLITE_COMPANIONS
 from slogdesk.formats.part_files import part_path
 from slogdesk.store import schema
 from slogdesk.store.failures import explained
@@ -65,6 +67,12 @@ def check(path: Path) -> int:
     return version
 
 
+def require_writable(path: Path) -> None:
+    """SQLite would open a read-only file, and leave read-only journals that block it even once it is writable."""
+    if not os.access(path, os.W_OK):
+        raise UserError(f"{path} is read-only. Make it writable, or work on a copy.")
+
+
 def verify(connection: sqlite3.Connection, path: Path) -> None:
     """Read every page, which takes a moment on a large project."""
     if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
@@ -103,15 +111,23 @@ def _new_file(path: Path) -> Iterator[Path]:
     try:
         with explained(path):
             yield draft
+        # SQLite closes without complaint when a full disk keeps it from moving its journal into the file.
+        if _in_use(draft):
+            raise UserError(f"{path} could not be written. Check the disk and its free space.")
         if path.exists():
             raise UserError(f"{path} was made by another program meanwhile. Try again.")
         # The journal of a deleted project of this name would otherwise be replayed into the new one.
-        for ending in ("-wal", "-shm", "-journal"):
-            _beside(path, ending).unlink(missing_ok=True)
+        _remove_journals(path)
         draft.rename(path)
     finally:
         if draft.exists():
+            _remove_journals(draft)
             draft.unlink()
+
+
+def _remove_journals(path: Path) -> None:
+    for ending in SQLITE_COMPANIONS:
+        _beside(path, ending).unlink(missing_ok=True)
 
 
 def _migrate(connection: sqlite3.Connection) -> None:
