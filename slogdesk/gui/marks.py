@@ -30,16 +30,14 @@ class Spans:
     def __init__(self, *groups: Iterable[Span] | Ints) -> None:
         arrays = [np.asarray(group if isinstance(group, np.ndarray) else list(group), np.int64) for group in groups]
         pairs = np.concatenate([np.empty((0, 2), np.int64), *(array.reshape(-1, 2) for array in arrays)])
-        self._keys = np.unique(_key(pairs[:, 0], pairs[:, 1]))
+        # The spans come nearly in order, which a stable sort is quick at and `np.unique` is not.
+        keys = np.sort(_key(pairs[:, 0], pairs[:, 1]), kind="stable")
+        self._keys = keys[np.diff(keys, prepend=keys[:1] - 1) > 0]
         self.starts = (self._keys >> 32) + 1
         self.ends = (self.starts << 32) - self._keys
 
     def __len__(self) -> int:
         return len(self._keys)
-
-    @property
-    def pairs(self) -> Ints:
-        return np.column_stack([self.starts, self.ends])
 
     def overlapping(self, start: int, end: int) -> list[Span]:
         found = np.flatnonzero((self.starts < end) & (self.ends > start))

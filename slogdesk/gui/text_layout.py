@@ -18,12 +18,17 @@ _PIECE = re.compile(r"[^\n]{0,3000}(?:\n|\Z)|[^\n]{1,3000}[.!?] |[^\n]{1,3000} |
 _HARD_WRAP_COLUMNS = range(50, 101)
 _PARAGRAPHS_KEPT = 300
 _ZERO_WIDTH = "\u200b"
+_STAND_INS = {chr(code): " " for code in (*range(10), *range(14, 32), 127)} | dict.fromkeys(
+    "\r\v\f\x85\u2028\u2029", "\n"
+)
 
 
 def displayed(text: str) -> str:
     """Return a text of the same length, without control characters or the line breaks of hard wrapping."""
     shown = text.replace("\r\n", _ZERO_WIDTH + "\n")
-    shown = re.sub(r"[\x00-\x09\x0e-\x1f\x7f]", " ", re.sub(r"[\r\v\f\x85\u2028\u2029]", "\n", shown))
+    # One search for each character is faster than a regular expression for them all.
+    for character, stand_in in _STAND_INS.items():
+        shown = shown.replace(character, stand_in)
     lines = shown.split("\n")
     columns = max(map(len, lines))
     if columns not in _HARD_WRAP_COLUMNS:

@@ -45,7 +45,7 @@ class Workspace(QWidget):
         for number, name in enumerate(VIEW_NAMES):
             self.tabs.setTabToolTip(self.tabs.addTab(name.capitalize()), f"Ctrl+{number + 1}")
         self.tabs.currentChanged.connect(lambda number: self.show_view(VIEW_NAMES[number]))
-        self.learn_button = button("Learn  F5", self.learn, "primary", tip="Propose concept nodes from the tags")
+        self.learn_button = named(button("Learn  F5", self.learn, "primary", tip="Propose concept nodes"), "Learn")
         self.learn_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bar = row(self.tabs, None, self.learn_button)
         bar.setContentsMargins(10, 0, 10, 0)

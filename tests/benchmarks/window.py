@@ -16,7 +16,7 @@ from itertools import count, islice, product
 from pathlib import Path
 
 import psutil
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -94,7 +94,7 @@ def timed(act, until=lambda: True):
     start = time.perf_counter()
     act()
     wait(until)
-    QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+    QApplication.processEvents()
     return 1000 * (time.perf_counter() - start)
 
 
@@ -109,7 +109,8 @@ def repeated(act, until=lambda: True, before=lambda: None):
 
 class Bench:
     def __init__(self, source):
-        self.path = shutil.copy(source, source.with_stem("open"))
+        self.folder = tempfile.TemporaryDirectory()
+        self.path = shutil.copy(source, Path(self.folder.name, source.name))
         self.window = Window()
         self.window.resize(1280, 720)
         self.window.show()
@@ -159,6 +160,8 @@ class Bench:
     def close(self):
         self.window.close()
         self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.folder.cleanup()
 
 
 def row(name, times):
@@ -230,6 +233,8 @@ def main(data, work):
     long = derived(muc, "long", build_long)
     small, large = (derived(muc, f"times-{copies}", partial(build_scaled, copies=copies)) for copies in (1, 10))
     start_application()
+    # The offscreen platform announces each window feature that it lacks.
+    qInstallMessageHandler(lambda *_: None)
     keys_table(muc, long)
     scale_table(small, large)
 

@@ -19,6 +19,11 @@ _PAUSE_SECONDS = 0.08
 _TRAINING_PAUSE_SECONDS = 0.5
 
 
+def _pause_for(text: OpenText) -> float:
+    """Work that grows with the tags waits longer for the keys to rest: half a second at 5,000."""
+    return _PAUSE_SECONDS + len(text.tags) / 10_000
+
+
 class Aids(QObject):
     tags_read = Signal()
     lessons_read = Signal()
@@ -60,7 +65,7 @@ class Aids(QObject):
 
     def read_tags(self, text: OpenText) -> None:
         tags = self._project.tags
-        self._reader.request(lambda progress: (text, TagsBySpan(tags.of_text(text.id))), _PAUSE_SECONDS)
+        self._reader.request(lambda progress: (text, TagsBySpan(tags.of_text(text.id))), _pause_for(text))
 
     def forget_reading(self) -> None:
         self._reader.cancel()
@@ -74,7 +79,7 @@ class Aids(QObject):
             return text, lessons(project, text.id)
 
         if text.tags or text.tags.unplaced:
-            self._teacher.request(work, _PAUSE_SECONDS)
+            self._teacher.request(work, _pause_for(text))
 
     def suggest(self, text: OpenText, *, wanted: bool) -> None:
         project, assistant = self._project, self.assistant

@@ -28,6 +28,8 @@ from slogdesk.workflows.concordance import find_spans
 _Key = Qt.Key
 _PARSED_AHEAD = 2
 _QUICK_HITS = 100
+# Suggestions are worked out for the whole text after each tag, which would take seconds in a longer one.
+_LONGEST_SUGGESTED = 50_000
 
 
 class TagView(View):
@@ -226,7 +228,8 @@ class TagView(View):
         """Someone who only reads finished texts is spared the training."""
         text = self.editor.header.text
         unfinished = text is not None and not text.done and text.split is not Split.TEST
-        return self.suggesting.isChecked() and unfinished and len(self.canvas.phrases) > 0
+        readable = len(self.canvas.phrases) > 0 and len(self.canvas.text) <= _LONGEST_SUGGESTED
+        return self.suggesting.isChecked() and unfinished and readable
 
     def _train(self) -> None:
         if self._wants_suggestions() or self.texts.order.value or self.lists.currentWidget() is self.lists.mistakes:
@@ -262,6 +265,8 @@ class TagView(View):
             note = "A test text gets no suggestions."
         elif summary.done:
             note = "A text that is done gets no suggestions."
+        elif len(text.content) > _LONGEST_SUGGESTED:
+            note = f"A text of over {_LONGEST_SUGGESTED:,} characters gets no suggestions."
         elif assistant is None:
             note = "Learning from your tags…"
         elif text.suggestions:

@@ -1,8 +1,8 @@
 import csv
 import json
+from zipfile import ZipFile
 
 import pytest
-from python_calamine import CalamineWorkbook
 
 from slogdesk.gui.extract.view import ExtractView
 from slogdesk.patterns.typed import read_pattern
@@ -60,7 +60,8 @@ def test_dropped_files_are_extracted_and_saved_in_each_format(view, session, set
         click(view, "Save table")
         settle(session)
     assert list(csv.reader((tmp_path / "found.csv").read_text().splitlines()))[1][0] == "'=1+1"
-    assert CalamineWorkbook.from_path(tmp_path / "found.xlsx").get_sheet_by_index(0).to_python()[1][0] == "=1+1"
+    with ZipFile(tmp_path / "found.xlsx") as workbook:
+        assert b"<t>=1+1</t>" in workbook.read("xl/sharedStrings.xml")
     assert json.loads((tmp_path / "found.jsonl").read_text().splitlines()[0])["extractions"][1]["text"] == "the bank"
     click(view, "Clear")
     assert (cells(view.frames), view.paste.hasFocus(), view.save.isEnabled()) == ([], True, False)
