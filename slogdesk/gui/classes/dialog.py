@@ -14,11 +14,11 @@ from slogdesk.workflows.classes import ClassOverview, class_overview
 class ClassesDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget | None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Word lists and classes")
+        self.setWindowTitle("Semantic classes")
         self._session = session
         self._loader = session.refresher(self, self._show)
         self.lists, self.roles, self.tabs = WordListsPage(session), RoleClassesPage(session), QTabWidget()
-        add_tabs(self.tabs, "Word lists and classes", (self.lists, "Word lists"), (self.roles, "Semantic types"))
+        add_tabs(self.tabs, "Semantic classes", (self.lists, "Word lists"), (self.roles, "Semantic types"))
         self.setLayout(column(self.tabs, row(None, button("Close", self.accept)), margin=14))
         self.resize(860, 520)
         self.tabs.currentChanged.connect(self.lists.save)

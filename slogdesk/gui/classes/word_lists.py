@@ -26,6 +26,7 @@ class WordListsPage(QWidget):
         self._tagged: Mapping[str, Sequence[str]] = {}
         self._editing = ""
         self.names = named(QListWidget(), "Semantic classes")
+        self.names.setSpacing(1)
         self.new_name = named(QLineEdit(placeholderText="Name of a new list"), "Name of a new list")
         self.delete = button("Delete my words", self.remove)
         self.words = named(QPlainTextEdit(tabChangesFocus=True), "Your words, one on each line")

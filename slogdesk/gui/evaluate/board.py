@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from slogdesk.gui.evaluate.page import test_title
 from slogdesk.gui.plots.legend import Legend
-from slogdesk.gui.plots.readouts import line, summary
+from slogdesk.gui.plots.readouts import Line, summary
 from slogdesk.gui.plots.scatter import Scatter, lowest_precision, rival_look, series_of
 from slogdesk.gui.plots.series import Look, Series
 from slogdesk.gui.theme import theme
@@ -24,7 +24,7 @@ class Plot(QFrame):
     def __init__(self) -> None:
         super().__init__()
         styled(self, "card")
-        self.title, self.score, self.scatter = line("heading"), line(), Scatter("Scatter")
+        self.title, self.score, self.scatter = Line("heading"), Line(), Scatter("Scatter")
         self.setLayout(column(self.title, self.score, self.scatter, margin=8, spacing=2))
 
     def show_grid(

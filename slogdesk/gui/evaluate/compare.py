@@ -111,15 +111,16 @@ class ComparePage(QWidget):
         return [sheet(tables.comparisons_table(self._all(), tables.panels(scores)))] if scores else []
 
     def take_snapshot(self) -> None:
-        if (evaluator := self._live.evaluator) is None:
-            return
+        latest = self._live.latest()
         name = " ".join(self.name.text().split()) or f"{datetime.now():%d %b %H:%M:%S}"
 
         def taken(_: None) -> None:
             self.name.clear()
             self.tick(_SNAPSHOT + name)
 
-        self._session.run("Taking a snapshot", lambda _: comparisons.take_snapshot(evaluator, name), taken)
+        self._session.run(
+            "Taking a snapshot", lambda progress: comparisons.take_snapshot(latest(progress), name), taken
+        )
 
     def add_file(self) -> None:
         if path := choose_file(self, "Compare with a dictionary", _DICTIONARIES):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, TextsChoice, sheet
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import line
+from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
@@ -21,7 +21,7 @@ class ErrorsPage(ScoresPage[list[Mistake]]):
         self.texts = TextsChoice()
         self.kind = Choice("Errors to show", [("All errors", None), ("False alarms", True), ("Misses", False)])
         self.kind.setMinimumContentsLength(10)
-        self.summary, self.reason = line("muted"), label(wrap=True)
+        self.summary, self.reason = Line("muted"), label(wrap=True)
         self.reason.setMinimumHeight(3 * self.fontMetrics().height())
         columns: list[Column[Mistake]] = [
             Column("Error", lambda mistake: "false alarm" if mistake.false_alarm else "miss", 10, colour=_colour),

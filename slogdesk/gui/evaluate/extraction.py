@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, TextsChoice, match_choice, sheet
 from slogdesk.gui.pages import split
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import line, number
+from slogdesk.gui.plots.readouts import Line, number
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.widgets import Choice, button, column, panel, row
@@ -47,7 +47,7 @@ class ExtractionPage(ScoresPage[ExtractionScores]):
         self.texts, self.match = TextsChoice(), match_choice()
         self.kind = Choice("Fillers to show", [("Wrong fillers", True), ("Missed fillers", False)])
         self.kind.setMinimumContentsLength(12)
-        self.summary = line("muted")
+        self.summary = Line("muted")
         self.roles = Table("Scores by semantic type", LazyModel(score_columns("Semantic type")), many=False)
         columns: list[Column[Filler]] = [
             Column("Text", lambda filler: filler.name, 15),

@@ -9,7 +9,7 @@ from slogdesk.gui.cells import Context
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, sheet
 from slogdesk.gui.pages import split
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import line
+from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
@@ -42,7 +42,7 @@ class SignaturesPage(ScoresPage[list[SignatureRow]]):
         self.exclude = button(
             "Exclude", self.toggle, tip="Give the chosen signatures no say in relevance, or undo that (X)"
         )
-        self.summary = line("muted")
+        self.summary = Line("muted")
         columns: list[Column[SignatureRow]] = [
             Column("In use", self._use, 6, colour=self._use_colour, tip=self._use_words),
             Column("Word", lambda row: "not " * row.negated + row.word, 11, colour=self._colour),

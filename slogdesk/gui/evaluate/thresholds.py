@@ -27,7 +27,7 @@ class ThresholdBar(QWidget):
         self.message = label(wrap=True)
         self.message.hide()
         direct = (label("R"), self.r, label("M"), self.m, self.best)
-        self.setLayout(column(row(*direct, None, label("Precision of at least"), self.goal, self.aim), self.message))
+        self.setLayout(column(self.message, row(*direct, None, label("Precision of at least"), self.goal, self.aim)))
         self.r.currentIndexChanged.connect(self._moved)
         self.m.valueChanged.connect(self._moved)
         self.goal.lineEdit().returnPressed.connect(self.aim_for_goal)

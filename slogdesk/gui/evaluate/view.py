@@ -175,6 +175,8 @@ class EvaluateView(View):
         if scores and scores.cross_validated and (comparisons or not problem):
             self._plots.setCurrentWidget(self.board)
             self.board.show_scores(scores, self.live.ghost, comparisons, self.tabs.currentWidget() is self.settings)
+            if self.live.updating:
+                self.board.validated.title.setText("Updating…")
             return
         self._plots.setCurrentWidget(self.missing)
         if scores is None and not self.live.trouble:
@@ -193,7 +195,7 @@ class EvaluateView(View):
         return [*notes, *scores.notes]
 
     def _offer_saves(self) -> None:
-        evaluator, scores, others = self.live.evaluator, self.live.scores, self.compare.comparisons
+        latest, scores, others = self.live.latest(), self.live.scores, self.compare.comparisons
         entries = []
         if scores and self._plots.currentWidget() is self.board:
             picture = Saveable(
@@ -201,14 +203,14 @@ class EvaluateView(View):
             )
             entries += [picture, sheet(grid_table(scores))]
         entries += self._tabbed[self.tabs.currentIndex()].saveables()
-        if evaluator:
+        if scores:
             match = self.extraction.match.value
             entries.append(
                 Saveable(
                     "Whole report (HTML)",
                     "report.html",
                     ["Web page (*.html)"],
-                    lambda path, progress: write_report(path, evaluator, others, match=match, progress=progress),
+                    lambda path, progress: write_report(path, latest(progress), others, match=match, progress=progress),
                 )
             )
         self.save_menu.clear()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QToolTip
 
 from slogdesk.gui.plots.series import Look, Series
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import tooltip
 
 _REACH = 14  # pixels from a point at which the mouse still means it
 
@@ -33,7 +32,6 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._ring = pg.ScatterPlotItem(symbol="s", size=15, brush=None)
         self._ring.setZValue(1000)
         self.setAccessibleName(name)
-        self.setMinimumSize(170, 130)
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self._box.disableAutoRange()
         self._axes = {side: pg.AxisItem(side, linkView=self._box) for side in self._titles}
@@ -63,8 +61,10 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
             axis.setPen(pg.mkPen(colours.border))
             axis.setTextPen(QColor(colours.muted))
             axis.setStyle(tickLength=0, tickTextOffset=4, hideOverlappingLabels=False)
+            axis.label.setFont(self.font())
             axis.setLabel(html.escape(title), color=colours.muted)
             axis.enableAutoSIPrefix(False)
+        self.setMinimumSize(170, 9 * self.fontMetrics().height())
         self._place()
 
     def set_ticks(self, x_ticks: Sequence[int], y_ticks: Sequence[int]) -> None:
@@ -114,12 +114,17 @@ class Chart(pg.GraphicsView):  # type: ignore[misc]
         self._ring.setData(x=[x], y=[y])
         description = self.describe(series, number)
         self.setAccessibleDescription(description)
-        QToolTip.showText(self.mapToGlobal(self.position_of((x, y))), tooltip(description), self)
+        unwrapped = f'<p style="white-space: pre">{html.escape(description)}</p>'
+        QToolTip.showText(self.mapToGlobal(self.position_of((x, y))), unwrapped, self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._axes:
             self._place()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """The scene has no tooltips, and would answer a resting mouse by hiding the point's."""
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.point_at(self._nearest(event.position()))

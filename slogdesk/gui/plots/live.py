@@ -1,5 +1,7 @@
 """The scores that follow every verdict. Review and Evaluate share them, so they are worked out once."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Qt, Signal
 
 from slogdesk.gui.session import Session
@@ -18,7 +20,7 @@ class LiveScores(QObject):
         self.ghost: Scores | None = None  # as they were before the last change to the dictionary
         self.trouble = ""
         self._project = session.project
-        self._building = False
+        self.updating = False
         self._builder = session.refresher(self, self._built, self._failed)
 
     @classmethod
@@ -30,31 +32,30 @@ class LiveScores(QObject):
         """What to say in place of a plot."""
         return self.trouble or (self.scores.problem if self.scores else "Scoring…")
 
+    def latest(self) -> Callable[[Progress], Evaluator]:
+        """Return how a worker gets an evaluator that is up to date, for what is saved or kept."""
+        project, event_type = self._project, self.event_type
+        evaluator = None if self.updating else self.evaluator
+        return lambda progress: evaluator or Evaluator(project, event=event_type, progress=progress)
+
     def update(self, event_type: str | None = None) -> None:
         """A verdict is taken in at once. After any other change, the old scores stand until new ones are ready."""
         if event_type != self.event_type:
             self.event_type, self.evaluator, self.scores, self.ghost = event_type, None, None, None
-            self._building = False
+            self.updating = False
         current = self.evaluator is not None and self.evaluator.refresh()
         # A build is left to finish, or a run of quick verdicts would keep starting it again.
-        if not current and not self._building:
-            self._building = True
-            project = self._project
-
-            def build(progress: Progress) -> Evaluator:
-                evaluator = Evaluator(project, event=event_type, progress=progress)
-                evaluator.scores()
-                return evaluator
-
-            self._builder.request(build)
+        if not current and not self.updating:
+            self.updating = True
+            self._builder.request(self.latest())
         self._publish()
 
     def _built(self, evaluator: Evaluator) -> None:
-        self.evaluator, self.trouble, self._building = evaluator, "", False
+        self.evaluator, self.trouble, self.updating = evaluator, "", False
         self.update(self.event_type)
 
     def _failed(self, message: str) -> None:
-        self.evaluator, self.scores, self.trouble, self._building = None, None, message, False
+        self.evaluator, self.scores, self.trouble, self.updating = None, None, message, False
         self.changed.emit()
 
     def _publish(self) -> None:

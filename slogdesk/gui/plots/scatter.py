@@ -1,5 +1,6 @@
 """The scatter of recall against precision, as in Figures 7 and 8 of Riloff (1996)."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt, Signal
@@ -65,7 +66,8 @@ class Scatter(Chart):
     def describe(self, series: Series, number: int) -> str:
         point = series.subjects[number]
         assert isinstance(point, Point)
-        return point.describe() if self._is_ours(series) else f"{series.look.name}\n{point.describe()}"
+        lines = re.sub(r"[:,] (?=recall|precision)", "\n", point.describe())
+        return lines if self._is_ours(series) else f"{series.look.name}\n{lines}"
 
     def pick(self, series: Series, number: int) -> None:
         point = series.subjects[number]

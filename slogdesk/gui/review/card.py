@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSizePolicy
 
-from slogdesk.gui.plots.readouts import line
+from slogdesk.gui.plots.readouts import Line
+from slogdesk.gui.review.filters import TITLES
 from slogdesk.gui.review.wording import LEARNERS, verdict_words
 from slogdesk.gui.widgets import Choice, button, column, label, literal, named, row, styled, tooltip
 from slogdesk.patterns.wording import show
 from slogdesk.records import ConceptNode, Verdict
+from slogdesk.workflows.node_list import SCORES
 
 
 class NodeCard(QFrame):
@@ -22,12 +25,12 @@ class NodeCard(QFrame):
         super().__init__()
         styled(self, "card")
         self.node: ConceptNode | None = None
-        self.title, self.status = line("title"), line("muted")
+        self.title, self.status = Line("title"), Line("muted")
         self.role, self.event_type = Choice("Semantic type"), Choice("Event type")
         self.constraint = button("Constraint", constrain, tip="Limit the filler to semantic classes (C)")
         self.note = named(QLineEdit(), "Note")
         self.note.setPlaceholderText("Note")
-        self.extraction, self.relevance = line(), line()
+        self.extraction, self.relevance = Line(), Line()
         self.accept = button("Accept  A", lambda: judge(Verdict.ACCEPTED), "primary", tip="Shift+A: the family")
         self.reject = button("Reject  R", lambda: judge(Verdict.REJECTED), tip="Shift+R: the family")
         self.skip = button("Skip  S", lambda: judge(None), tip="Shift+S: the family")
@@ -76,7 +79,10 @@ class NodeCard(QFrame):
         self.title.setText(shown)
         self.title.setToolTip(tooltip(shown))
         by = f" by {node.author}" if node.author and node.verdict is not Verdict.PENDING else ""
-        self.status.setText(f"{verdict_words(node)}{by} · {LEARNERS[node.learner]} · {node.pattern.template}")
+        scores = [f"{TITLES[score]} {node.scores[score]:.2f}" for score in SCORES if score in node.scores]
+        self.status.setText(
+            " · ".join([verdict_words(node) + by, LEARNERS[node.learner], *scores, node.pattern.template])
+        )
         roles: list[tuple[str, str | None]] = [
             (f"{key}  {role}" if key < 10 else role, role) for key, role in enumerate(self._roles, start=1)
         ]
@@ -96,6 +102,10 @@ class NodeCard(QFrame):
             self._noted = node
             self.note.setText(node.note)
             self.note.setCursorPosition(0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_node(self.node)
 
     def _choose_role(self) -> None:
         if self.node and self.role.value not in (None, self.node.role):

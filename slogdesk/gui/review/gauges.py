@@ -4,15 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QStackedLayout, QWidget
 
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import line, summary
+from slogdesk.gui.plots.readouts import Line, summary
 from slogdesk.gui.plots.scatter import Scatter
 from slogdesk.gui.session import Session
 from slogdesk.gui.widgets import column, label, named, panel, row, styled, tooltip
 from slogdesk.scoring.grid import Thresholds
 from slogdesk.workflows.evaluation.choices import choose_thresholds
+from slogdesk.workflows.evaluation.evaluator import NOTHING_ACCEPTED
 from slogdesk.workflows.review import ReviewProgress
 
 _NEGLIGIBLE = 0.01  # of F
+_BEGIN = "Accept a node, and its recall and precision appear here."
 _KEY = (
     "Each dot is a pair of thresholds, cross-validated on the training texts. Click one to choose it. The large ring "
     "is the chosen one, the small rings are the dots before the last change, and the dashed line is the precision of "
@@ -31,7 +33,7 @@ class LivePlot(QFrame):
         self._session = session
         self._live = live
         self.scatter = Scatter("Cross-validated recall and precision")
-        self.title, self.score = line("heading"), line()
+        self.title, self.score = Line("heading"), Line()
         self.title.setToolTip(tooltip(_KEY))
         self.problem = label(kind="muted", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -44,12 +46,12 @@ class LivePlot(QFrame):
     def redraw(self) -> None:
         scores, ghost, problem = self._live.scores, self._live.ghost, self._live.problem
         if problem or scores is None or scores.cross_validated is None:
-            self.problem.setText(problem or "")
+            self.problem.setText(_BEGIN if problem == NOTHING_ACCEPTED else problem or "")
             self._pages.setCurrentIndex(1)
             return
         self._pages.setCurrentIndex(0)
         self.scatter.plot_grid(scores.cross_validated, scores.chosen, ghost and ghost.cross_validated)
-        self.title.setText(f"Cross-validated · {scores.chosen}" if scores.chosen else "Cross-validated")
+        self.title.setText(f"{'Updating' if self._live.updating else 'Cross-validated'} · {scores.chosen}")
         self.score.setText(summary(scores.cross_validated.at(scores.chosen)) if scores.chosen else "")
 
     def _choose(self, thresholds: Thresholds) -> None:
@@ -62,7 +64,7 @@ class GainMeter(QWidget):
         super().__init__()
         self.bar = named(QProgressBar(), "Share of the reachable F")
         self.bar.setFixedWidth(110)
-        self.score, self.advice = line(), line("muted")
+        self.score, self.advice = Line(), Line("muted")
         self.setLayout(column(row(self.bar, self.score, spacing=8), self.advice, spacing=2))
 
     def show_progress(self, progress: ReviewProgress, pending: int, total: int) -> None:
@@ -79,5 +81,5 @@ class GainMeter(QWidget):
         elif worth and reachable - now >= _NEGLIGIBLE:
             advice = f"{worth:,} of {pending:,} pending hold 90% of what is left."
         else:
-            advice = f"Little is left to gain from the {pending:,} pending: you can stop."
+            advice = "By the tags, little is left to gain: you can stop."
         self.advice.setText(advice)

@@ -9,13 +9,12 @@ from slogdesk.gui.review.places import PlacesPanel
 from slogdesk.gui.session import Session
 from slogdesk.gui.widgets import Choice, button, column, label, named, row
 from slogdesk.patterns.templates import TEMPLATES
-from slogdesk.patterns.typed import read_pattern
 from slogdesk.patterns.wording import show
 from slogdesk.progress import Progress
 from slogdesk.project.node_edits import add_typed
 from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, TypeKind
-from slogdesk.workflows.evidence import Places, places
+from slogdesk.workflows.evidence import Places, places, read_typed
 
 _EXAMPLES = [template.example for template in TEMPLATES]
 _FORMS = "\n\n".join(
@@ -82,7 +81,7 @@ class NewPatternDialog(QDialog):
             return
 
         def read(_: Progress) -> _Reading:
-            pattern, role = read_pattern(typed)
+            pattern, role = read_typed(project, typed)
             known = role and project.types.find(TypeKind.ROLE, role)
             node = ConceptNode(pattern, project.types.names(TypeKind.ROLE)[known] if known else role)
             return _Reading(node, places(project, node))

@@ -1,15 +1,17 @@
 """Every place where a concept node fires, in its sentence, with what the tags say of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from slogdesk.gui.cells import Context
+from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import Choice, button, column, label, row
+from slogdesk.gui.widgets import Choice, button, column, row
 from slogdesk.patterns.templates import TEMPLATE_BY_NAME
 from slogdesk.project.text_edits import add_tags
 from slogdesk.project.wording import counted
@@ -17,9 +19,19 @@ from slogdesk.records import ConceptNode, TypeKind
 from slogdesk.workflows.evidence import Place, Places, Status
 
 _FILTERED_OUT = "filtered out"
+_PLACES_KEPT = 200
 # More of the sentence is shown on the side where the trigger is. The key is whether the filler comes first.
 _INDENTS = {True: 0.2, False: 0.45}
 _MARKS = {Status.AGREES: "✓ agrees", Status.CONFLICTS: "✗ conflicts", Status.UNTAGGED: "○ untagged"}
+
+
+class _PlaceRows(LazyModel[Place]):
+    """A place reads its own text, so only those on screen are read, and not a page of them."""
+
+    read: Callable[[int], Place]
+
+    def record(self, row: int) -> Place | None:
+        return self.read(int(self.ids[row])) if 0 <= row < len(self.ids) else None
 
 
 class PlacesPanel(QWidget):
@@ -31,8 +43,7 @@ class PlacesPanel(QWidget):
         self._places: Places | None = None
         self._colour: str | None = None
         self._indent = _INDENTS[True]
-        self.summary = label(kind="muted")
-        self.summary.setMinimumWidth(1)
+        self.summary = Line("muted")
         kinds = [(status.capitalize(), status) for status in Status]
         self.kind = Choice("Places to show", [("All places", None), *kinds, ("Filtered out", _FILTERED_OUT)])
         self.kind.currentIndexChanged.connect(self._list_from_the_top)
@@ -40,10 +51,12 @@ class PlacesPanel(QWidget):
             Column("Tags", _mark, 13, colour=_mark_colour, tip=_explanation),
             Column("Sentence", self._context, colour=_sentence_colour, tip=_sentence),
         ]
-        self.table = Table("Places where the node fires", LazyModel(columns, self._fetch), header=False)
+        self._rows = _PlaceRows(columns)
+        self.table = Table("Places where the node fires", self._rows, header=False)
         self.tag_button = button("Tag", self.tag, tip="Tag the chosen places with the node's semantic type (T)")
         self.open_button = button("Open text", self.open, tip="Show the chosen place in its text (Enter)")
-        heading = row(self.summary, None, self.kind)
+        heading = row(self.summary, self.kind)
+        heading.setStretch(0, 1)
         if interactive:
             heading.addWidget(self.tag_button)
             heading.addWidget(self.open_button)
@@ -61,6 +74,7 @@ class PlacesPanel(QWidget):
     def show_places(self, node: ConceptNode, places: Places) -> None:
         another = self.node is None or self.node.pattern != node.pattern
         self.node, self._places = node, places
+        self._rows.read = lru_cache(_PLACES_KEPT)(lambda number: places[number])
         self._indent = _INDENTS[TEMPLATE_BY_NAME[node.pattern.template].form.startswith("<>")]
         role = node.role or node.suggested_role
         roles = self._session.project.types.all(TypeKind.ROLE)
@@ -88,7 +102,7 @@ class PlacesPanel(QWidget):
         if (role := role or node.role or node.suggested_role) is None:
             self._session.say("This node has no semantic type. In the list of places, press a digit to tag with one.")
             return
-        spans = [(place.text_id, place.start, place.end) for place in self._fetch(chosen).values()]
+        spans = [(place.text_id, place.start, place.end) for place in map(self._rows.read, chosen)]
         if self._session.edit(lambda: add_tags(self._session.project, spans, role, node.event)):
             self._session.say(f"Tagged {counted(len(spans), 'place')} as {role}.")
             if self.kind.value is None:
@@ -113,9 +127,6 @@ class PlacesPanel(QWidget):
             self.table.rows.set_ids(np.argsort(places.filtered_out, kind="stable"))
         nowhere = "It fires in no training or unlabelled text that has been parsed."
         self.table.set_placeholder("It has no places of this kind." if len(places) else nowhere)
-
-    def _fetch(self, numbers: list[int]) -> Mapping[int, Place]:
-        return {} if self._places is None else {number: self._places[number] for number in numbers}
 
     def _context(self, place: Place) -> Context:
         colour = theme().colours.muted if _is_silent(place) else self._colour

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from slogdesk.corpus import Ints
@@ -17,6 +18,10 @@ from slogdesk.gui.widgets import column
 from slogdesk.records import ConceptNode, Verdict
 from slogdesk.workflows.node_list import SCORES, NodeList, NodeRow, Order
 
+# The columns that give way to the pattern in a narrow table, the last first.
+_OPTIONAL = (Order.FREQUENCY, Order.PRECISION, Order.EVENT, *SCORES)
+_PATTERN_CHARACTERS = 26
+
 
 class Queue(QWidget):
     moved = Signal()
@@ -26,6 +31,8 @@ class Queue(QWidget):
         self.nodes: NodeList | None = None
         self.colours: Mapping[str | None, str] = {}
         self._skipped: set[int] = set()
+        self._optional: list[Order] = []
+        self._scores: list[Order] = []  # those of the last node that had any
         self.filters = FilterBar()
         self._columns: dict[Order, Column[NodeRow]] = {
             Order.VERDICT: Column(
@@ -45,6 +52,7 @@ class Queue(QWidget):
         self.table.set_placeholder("No concept node passes these filters.")
         self.table.horizontalHeader().sectionClicked.connect(lambda at: self.filters.sort_by(list(self._columns)[at]))
         self.table.current_changed.connect(self.moved)
+        self.moved.connect(self._fit_columns)
         self.filters.changed.connect(self._arrange)
         self.filters.search.returnPressed.connect(self.table.setFocus)
         self.setLayout(column(self.filters, self.table))
@@ -63,14 +71,12 @@ class Queue(QWidget):
         table, first = self.table, self.nodes is None or not len(self.table.rows.ids)
         self.nodes = nodes
         self.filters.offer(nodes)
-        scores = [score for score in SCORES if nodes.has_score(score)]
-        hidden = set(SCORES) - set(scores)
-        if scores or len(nodes.values(Order.EVENT)) < 2:
-            hidden.add(Order.EVENT)
+        self._optional = [order for order in _OPTIONAL if order not in SCORES or nodes.has_score(order)]
+        if len(nodes.values(Order.EVENT)) < 2:
+            self._optional.remove(Order.EVENT)
         if not nodes.has_score(Order.PRECISION):
-            hidden.add(Order.PRECISION)
-        for at, order in enumerate(self._columns):
-            table.setColumnHidden(at, order in hidden)
+            self._optional.remove(Order.PRECISION)
+        self._fit_columns()
         if first:
             self._arrange()
             return
@@ -116,6 +122,24 @@ class Queue(QWidget):
         self._go(row if target is None else target)
         return target is not None or (self.current is not None and self.current.verdict is Verdict.PENDING)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The column that is sorted by, and the scores of the nodes under review, come before the others."""
+        node, digit = self.current, self.fontMetrics().horizontalAdvance("0")
+        self._scores = [score for score in SCORES if node and score in node.scores] or self._scores
+        wanted = dict.fromkeys([self.filters.order.value, *self._scores, *self._optional])
+        room = self.width() / digit - _PATTERN_CHARACTERS - (self._columns[Order.VERDICT].width or 0) - 3
+        shown = {Order.VERDICT, Order.PATTERN}
+        for order in wanted:
+            if order in self._optional and (room := room - (self._columns[order].width or 0) - 1.5) >= 0:
+                shown.add(order)
+        for at, order in enumerate(self._columns):
+            if self.table.isColumnHidden(at) == (order in shown):
+                self.table.setColumnHidden(at, order not in shown)
+
     def _go(self, row: int) -> None:
         self.table.go_to_row(row)
         # A few of the rows to come stay in sight.
@@ -130,6 +154,7 @@ class Queue(QWidget):
         table, order = self.table, self.filters.order.value
         ids = self._arranged(self.nodes)
         self._skipped.clear()
+        self._scores = []
         with QSignalBlocker(table):
             table.rows.set_ids(ids)
             table.go_to_row((self.nodes.next_pending(ids, -1) or 0) if order is Order.QUEUE else 0)

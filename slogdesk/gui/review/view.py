@@ -16,10 +16,10 @@ from slogdesk.gui.review.details import Details
 from slogdesk.gui.review.gauges import GainMeter, LivePlot
 from slogdesk.gui.review.new_pattern import NewPatternDialog
 from slogdesk.gui.review.queue import Queue
-from slogdesk.gui.review.wording import wording
 from slogdesk.gui.session import Session
 from slogdesk.gui.view import View
 from slogdesk.gui.widgets import Choice, action, button, column, panel, row
+from slogdesk.patterns.wording import show
 from slogdesk.progress import Progress, silent
 from slogdesk.project import node_edits
 from slogdesk.project.wording import counted
@@ -28,8 +28,9 @@ from slogdesk.store.changes import Changes
 from slogdesk.workflows.accepting import accept
 from slogdesk.workflows.node_list import NodeList, node_list
 
-# More nodes than this are judged, or read again, in a worker.
+# More nodes than these are judged, or read again, in a worker.
 _MANY = 500
+_MOST_TAKEN_IN = 2000
 _BEHIND_THE_STATISTICS = ("texts", "contents", "tags", "types", "analyses", "word_lists")
 
 Successors = dict[int, int] | None
@@ -150,7 +151,8 @@ class ReviewView(View):
             return None
 
         def done() -> None:
-            subject = wording(queue.current or node) if ids == [node.id] else counted(len(ids), "concept node")
+            now = queue.current or node
+            subject = show(now.pattern, now.role) if ids == [node.id] else counted(len(ids), "concept node")
             said = f"{'Reopened' if verdict is Verdict.PENDING else verdict.capitalize()} {subject}."
             if verdict is not Verdict.PENDING and not queue.move_on(node.verdict is Verdict.PENDING):
                 said += " No pending node is left in this list."
@@ -174,24 +176,22 @@ class ReviewView(View):
     def _edit(
         self, ids: Sequence[int], edit: Callable[[Progress], Successors], done: Callable[[], object] | None = None
     ) -> None:
-        def finish(successors: Successors) -> None:
-            self.queue.substitute(successors or {})
-            if done:
-                done()
-            self._show_current()
-
         if len(ids) > _MANY:
             # The project is locked while they are written, so the view takes no keys until then.
             self.setEnabled(False)
             self.session.run("Saving verdicts", edit).ended.connect(self._enable)
             return
         outcome: list[Successors] = []
+        # The details wait until the cursor has come to rest.
         self._editing = True
         try:
             if self.session.edit(lambda: outcome.append(edit(silent))):
-                finish(outcome[0])
+                self.queue.substitute(outcome[0] or {})
+                if done:
+                    done()
         finally:
             self._editing = False
+        self._show_current()
 
     def _enable(self) -> None:
         self.setEnabled(True)
@@ -242,7 +242,7 @@ class ReviewView(View):
 
     def _take_in(self, nodes: NodeList, changes: Changes) -> bool:
         """Apply what changed to the list, and return whether it is then up to date."""
-        if changes.everything or len(changes.nodes) > 4 * _MANY:
+        if changes.everything or len(changes.nodes) > _MOST_TAKEN_IN:
             return False
         holds = nodes.update(changes.nodes, self.project.nodes.get(changes.nodes))
         self.queue.table.rows.forget()
@@ -259,6 +259,10 @@ class ReviewView(View):
     def _loaded(self, nodes: NodeList) -> None:
         self._loading = False
         _, changes = self.project.changes_since(nodes.revision)
+        if changes.touch("proposals") or len(changes.nodes) > _MOST_TAKEN_IN:
+            # A learner was still writing, and rows that are once on screen keep their order.
+            self._load()
+            return
         if not self._take_in(nodes, changes) or self._load_again:
             self._load()
         self.queue.set_nodes(nodes)
@@ -289,7 +293,7 @@ class ReviewView(View):
             self.show_empty("Nothing to review yet", advice, ("Learn", partial(self.session.command, "learn")))
 
     def _show_current(self) -> None:
-        if self.queue.nodes:
+        if self.queue.nodes and not self._editing:
             self.details.show_node(self.queue.nodes, self.queue.current)
 
     def _scored(self) -> None:

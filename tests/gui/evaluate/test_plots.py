@@ -1,8 +1,9 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QToolTip
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from slogdesk.gui.evaluate.view import EvaluateView
 from slogdesk.gui.plots.chart import round_ticks
@@ -40,7 +41,10 @@ def test_hovering_gives_thresholds_counts_and_an_interval(view, qtbot):
     scatter, point = view.board.validated.scatter, view.live.scores.cross_validated.frontier()[0]
 
     qtbot.mouseMove(scatter.viewport(), scatter.position_of((100 * point.recall, 100 * point.precision)))
+    QApplication.sendEvent(scatter.viewport(), QHelpEvent(QEvent.Type.ToolTip, QPoint(5, 5), QPoint(5, 5)))
+    qtbot.wait(400)
 
+    assert QToolTip.isVisible()
     assert f"R {point.r}, M {point.m}" in QToolTip.text()
     assert f"({point.hits} of {point.flagged}; 95% interval" in QToolTip.text()
 

@@ -11,6 +11,7 @@ from slogdesk.project.text_edits import add_tag
 from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
 from slogdesk.workflows.evaluation.choices import read_choices
 from slogdesk.workflows.learn import learn
+from slogdesk.workflows.node_list import node_list
 from slogdesk.workflows.review import auto_review
 from tests.gui.reading import cells, click, click_point, click_row, drawn, pick
 from tests.gui.review.queue_order import QUEUE
@@ -99,7 +100,7 @@ def test_u_returns_a_node_to_pending(view, project, press):
 
 
 def test_the_scatter_moves_before_the_key_returns_and_keeps_a_ghost(view, qtbot):
-    assert view.plot.problem.text().startswith("No concept node is accepted yet")
+    assert view.plot.problem.text().startswith("Accept a node")
 
     qtbot.keyClick(view.queue.table, "a")
     assert view.plot.score.text() == "Recall 40%, precision 100% (51–100%)"
@@ -207,6 +208,23 @@ def test_learning_in_the_background_moves_neither_the_cursor_nor_the_rows_in_sig
     assert "<victim> was found dead" in patterns(view)[15:]
     press("R")
     assert verdicts(project) == {QUEUE[0]: "accepted", QUEUE[1]: "rejected", QUEUE[2]: "rejected"}
+
+
+def test_nodes_that_arrive_while_the_list_is_being_read_still_come_in_review_order(
+    project, session, shown, settle, monkeypatch
+):
+    with project.database.transaction():
+        project.nodes.remove_proposals(project.nodes.proposals())
+
+    def read_and_then_learn(project):
+        listed = node_list(project)
+        if not listed.nodes:
+            learn(project, jobs=1)
+        return listed
+
+    monkeypatch.setattr(view_module, "node_list", read_and_then_learn)
+
+    assert patterns(shown(ReviewView(session)))[:5] == QUEUE
 
 
 def test_no_key_is_lost_while_the_list_is_read_again(view, project, session, settle, qtbot, press):
