@@ -82,7 +82,7 @@ class LiveGrid:
     def switch(self, cues: Ints, on: Mask) -> None:
         """Say in which columns each of these cues is on."""
         owners, pairs = self._firings.of_cues(cues)
-        matters = self._scored[self._firings.text[pairs]] & (on.any(axis=1)[owners] | self._nonzero[pairs])
+        matters = self._scored[self._firings.text[pairs]] & (on[owners].any(axis=1) | self._nonzero[pairs])
         owners, pairs = owners[matters], pairs[matters]
         usable = on[owners] if self._gate is None else on[owners] & self._gate[pairs]
         new: Ints = np.zeros((len(pairs), self._levels.shape[1]), np.uint8)

@@ -25,7 +25,7 @@ from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, Method, Split, Verdict
 from slogdesk.scoring.grid import GRID, Point, Thresholds, require_share
 from slogdesk.scoring.ranking import signature_weights
-from slogdesk.workflows.evaluation.evaluator import Evaluator, Scores, parse_judged
+from slogdesk.workflows.evaluation.evaluator import RARE_CLASS, Evaluator, Scores, parse_judged
 from slogdesk.workflows.evaluation.signatures import signature_rows
 from slogdesk.workflows.weighted import train_weighted
 
@@ -89,7 +89,7 @@ def pattern_dictionary(evaluator: Evaluator, precision: float | None = None) -> 
     if grid := scores.cross_validated:
         measured = _measured(grid.at(thresholds), grid.relevant + grid.irrelevant, scores.folds)
     update = {"classifier": _classifier(evaluator, nodes, thresholds), "scores": measured}
-    return Export(dictionary.model_copy(update=update), [*messages, why])
+    return Export(dictionary.model_copy(update=update), [*messages, why, *({RARE_CLASS} & set(scores.notes))])
 
 
 def _weighted_dictionary(project: Project, precision: float | None, progress: Progress) -> Export:

@@ -30,6 +30,8 @@ from slogdesk.workflows.learn import learn
 from slogdesk.workflows.review import auto_review
 
 VERDICTS = 200
+# The manual shows one learning curve.
+CURVE_SHOWN = "terrorism"
 
 
 def print_table(table):
@@ -121,6 +123,7 @@ def experiment(corpus, folder, images):
         print_table(tables.settings_table(scores))
         if images:
             plots.save_scatter(images / f"{name}.png", scores, others)
+        if images and name == CURVE_SHOWN:
             plots.save_curve(images / f"{name}-curve.png", learning_curve(project))
         return verdict_row(name, project)
 

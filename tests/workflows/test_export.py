@@ -7,7 +7,7 @@ import pytest
 from slogdesk.errors import UserError
 from slogdesk.extraction.dictionary import read_dictionary
 from slogdesk.paths import resource
-from slogdesk.project import node_edits, type_edits
+from slogdesk.project import node_edits, text_edits, type_edits
 from slogdesk.project.project import Project
 from slogdesk.records import Method, Split, Text, Verdict
 from slogdesk.scoring.extractions import Match, score_extractions
@@ -15,7 +15,7 @@ from slogdesk.scoring.grid import Thresholds
 from slogdesk.store.texts import TextFilter
 from slogdesk.workflows.apply import apply_dictionary
 from slogdesk.workflows.evaluation import choices
-from slogdesk.workflows.evaluation.evaluator import ALL_TESTS, Evaluator
+from slogdesk.workflows.evaluation.evaluator import ALL_TESTS, RARE_CLASS, Evaluator
 from slogdesk.workflows.evaluation.extraction import extraction_scores
 from slogdesk.workflows.evaluation.signatures import signature_table
 from slogdesk.workflows.export import build_dictionary, export_dictionary
@@ -23,7 +23,7 @@ from slogdesk.workflows.learn import learn
 from slogdesk.workflows.load_dictionary import load_into_project
 from slogdesk.workflows.review import auto_review
 from tests.projects import add_texts, contents, nodes_by_wording
-from tests.reports import add_typed, report
+from tests.reports import add_reports, add_typed, report
 
 
 def applied(project, *texts):
@@ -148,3 +148,13 @@ def test_a_bad_typed_pattern_is_named_by_its_line_and_nothing_is_loaded(project,
     with pytest.raises(UserError, match=r"typed\.txt, line 3"):
         load_into_project(project, tmp_path / "typed.txt")
     assert project.concept_nodes() == {}
+
+
+def test_a_rare_class_that_the_grid_cannot_find_gets_advice(reports):
+    assert RARE_CLASS not in build_dictionary(reports).messages
+    kept = reports.texts.ids(TextFilter(event="kidnapping"))[:6] + reports.texts.ids(TextFilter(event="bombing"))[:8]
+    text_edits.remove_texts(reports, list(set(reports.texts.ids(TextFilter(relevance="relevant"))) - set(kept)))
+    add_reports(reports, 7, 30, relevant=False)
+    add_texts(reports, *(f"A nurse was poisoned in ward {n} of {n + 9}." for n in range(3)), relevant=True)
+    add_typed(reports, "<victim> was poisoned")
+    assert RARE_CLASS in build_dictionary(reports).messages

@@ -15,7 +15,7 @@ from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, Learner, Pattern, Split, Verdict
-from slogdesk.scoring.grid import Grid, Thresholds
+from slogdesk.scoring.grid import GRID, Grid, Thresholds
 from slogdesk.scoring.live import LiveGrid, Setting
 from slogdesk.scoring.signatures import signatures_of
 from slogdesk.store.texts import TextFilter
@@ -30,6 +30,11 @@ MOST_LIVE_CHANGES = 500
 NOTHING_ACCEPTED = "No concept node is accepted yet, so no text is found relevant. Learn, then accept nodes in Review."
 NOTHING_PASSES = (
     "No signature of the accepted nodes finds a held-out text, even at R 70. Accept more nodes or judge more texts."
+)
+RARE_BELOW = 0.25
+RARE_CLASS = (
+    "Few texts are relevant, so few signatures reach R 70, and even there most relevant texts are missed. "
+    "Rank texts by their score instead, or use the weighted method."
 )
 FLATTERED = "A person's verdicts cannot be unlearned in a fold, which flatters cross-validation a little."
 
@@ -155,6 +160,7 @@ class Evaluator:
             problem = NOTHING_ACCEPTED
         elif validated and not (validated.hits + validated.false_alarms).any():
             problem = NOTHING_PASSES
+        rare = validated and not problem and validated.base_rate < RARE_BELOW and validated.at(GRID[0]).recall < 0.5
         return Scores(
             cross_validated=validated,
             settings=grids.settings if validated else [],
@@ -165,7 +171,7 @@ class Evaluator:
             folds=self.design.folds,
             accepted=accepted,
             problem=problem,
-            notes=self._notes + [FLATTERED] * by_person,
+            notes=self._notes + [RARE_CLASS] * bool(rare) + [FLATTERED] * by_person,
         )
 
     def what_if(self, node_id: int) -> Grid | None:

@@ -91,7 +91,7 @@ def _occurrences(evaluator: Evaluator, key: SignatureKey, rows: Mask) -> Ints:
     index, signatures = evaluator.corpus.index, evaluator.signatures
     _, found = index.occurrences_of(index.pattern_ids([key.pattern]))
     found = found[signatures.of_occurrence[found] == signatures.find(key)]
-    return found[rows[index.occurrence_text[found]]]
+    return np.extract(rows[index.occurrence_text[found]], found)
 
 
 def _around(content: str, start: int, end: int) -> tuple[str, str, str]:
