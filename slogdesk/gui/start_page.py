@@ -47,6 +47,8 @@ class StartPage(QScrollArea):
             sample.name: named(button("Open a copy", partial(open_sample, sample.name)), f"Open {sample.title}")
             for sample in samples
         }
+        for each in (self.new, self.browse, *self.samples.values()):
+            each.setAutoDefault(True)  # Enter presses the one that has the keyboard.
         cards = row(*(_card(sample, self.samples[sample.name]) for sample in samples), spacing=12)
         for number in range(cards.count()):
             cards.setStretch(number, 1)

@@ -24,6 +24,7 @@ class EmptyState(QWidget):
         self.advice = label(kind="muted", wrap=True)
         self._next: Callable[[], object] | None = None
         self.button = button("Continue", lambda: self._next and self._next(), "primary")
+        self.button.setAutoDefault(True)  # Enter presses it.
         for line in (self.title, self.advice):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(column(None, self.title, self.advice, row(None, self.button, None), None, margin=24, spacing=12))

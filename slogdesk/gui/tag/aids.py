@@ -73,10 +73,10 @@ class Aids(QObject):
     def read_lessons(self, text: OpenText) -> None:
         project = self._project
 
-        def work(progress: Progress) -> tuple[OpenText, dict[int, "Lesson"]]:
+        def work(progress: Progress) -> tuple[OpenText, dict[int, "Lesson"], bool]:
             from slogdesk.workflows.lessons import lessons
 
-            return text, lessons(project, text.id)
+            return text, lessons(project, text.id), len(project.corpus().index.text_ids) == project.texts.counts().total
 
         if text.tags or text.tags.unplaced:
             self._teacher.request(work, _pause_for(text))
@@ -123,9 +123,9 @@ class Aids(QObject):
         text.tags = tags
         self.tags_read.emit()
 
-    def _take_lessons(self, result: tuple[OpenText, dict[int, "Lesson"]]) -> None:
-        text, lessons = result
-        text.lessons = lessons
+    def _take_lessons(self, result: tuple[OpenText, dict[int, "Lesson"], bool]) -> None:
+        text, lessons, all_parsed = result
+        text.lessons, text.all_parsed = lessons, all_parsed
         self.lessons_read.emit()
 
     def _take_suggestions(self, result: tuple[OpenText, Sequence["Suggestion"]]) -> None:

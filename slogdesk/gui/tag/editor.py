@@ -91,6 +91,7 @@ class Editor(QWidget):
             edit = partial(text_edits.change_tag, self._project, replace(moved[0], start=span[0], end=span[1]))
         if self._session.edit(edit):
             self.canvas.select(span)
+            self._session.say(f"Tagged as {role}.")
 
     def give_event(self) -> None:
         """Give the selected tags the chosen event type."""

@@ -23,6 +23,7 @@ class Header(QWidget):
         self._judge = judge
         self.name = label(kind="title")
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.name.setMinimumWidth(100)
         self.split = Choice("Split of this text", [(split.capitalize(), split) for split in Split])
         self.split.activated.connect(lambda: move(self.split.value))
         self.relevant = _toggle("Relevant", partial(self._toggle_relevance, True), "Y")
@@ -44,6 +45,8 @@ class Header(QWidget):
                 (self.irrelevant, text.relevant is False),
                 (self.done, text.done),
             ):
+                # Room for the tick, so that the row keeps still.
+                toggle.setMinimumWidth(toggle.fontMetrics().horizontalAdvance(f"✓ {toggle.accessibleName()}") + 28)
                 toggle.setChecked(on)
                 toggle.setText("✓ " * on + toggle.accessibleName())
 
@@ -55,6 +58,4 @@ def _toggle(caption: str, clicked: Callable[[], object], key: str) -> QPushButto
     toggle = button(caption, clicked, tip=f"Key: {key}")
     toggle.setCheckable(True)
     toggle.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    # Room for the tick, so that the row keeps still.
-    toggle.setMinimumWidth(toggle.fontMetrics().horizontalAdvance(f"✓ {caption}") + 28)
     return toggle

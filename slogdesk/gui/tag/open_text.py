@@ -32,6 +32,8 @@ class OpenText:
         self.content = text.text
         self.tags = TagsBySpan(text.tags)
         self.lessons: Mapping[int, Lesson] = {}
+        # Whether the lessons' counts cover the whole project.
+        self.all_parsed = False
         self.suggestions: dict[Span, Suggestion] = {}
 
     def tags_at(self, span: Span | None) -> list[Tag]:

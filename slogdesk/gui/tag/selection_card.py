@@ -13,13 +13,20 @@ from slogdesk.records import Span, Tag
 
 _QUOTED = 90
 _TAGS_SHOWN = 3
+_FIRST_STEPS = (
+    "Click a noun phrase or press →, then press a digit to tag it.\n\n"
+    "N marks the text irrelevant. Enter marks it done and opens the next. F1 lists all keys."
+)
 
 
 def lesson_of(text: OpenText, tag: Tag) -> str:
     lesson = text.lessons.get(tag.id or 0)
     if lesson is None:
         return "…"
-    return f"{lesson.pattern} · {counted(lesson.elsewhere, 'other place')}" if lesson.pattern else lesson.reason
+    if lesson.pattern is None:
+        return lesson.reason
+    places = counted(lesson.elsewhere, "other place") if text.all_parsed else "F5 counts its other places"
+    return f"{lesson.pattern} · {places}"
 
 
 def _types(role: str, event: str | None) -> str:
@@ -49,7 +56,7 @@ class SelectionCard(QFrame):
 
     def show_selection(self, text: OpenText | None, span: Span | None, moved: list[Tag]) -> None:
         """`moved` holds the tags whose boundaries the user is moving."""
-        words, details, hint = "Nothing selected", [], "Click a noun phrase or press →, then press a digit to tag it."
+        words, details, hint = "Nothing selected", [], _FIRST_STEPS
         tags = text.tags_at(span) if text else []
         guess = text.suggestions.get(span) if text and span else None
         if text and span:

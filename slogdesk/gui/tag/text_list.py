@@ -141,6 +141,8 @@ class TextList(QWidget):
         row = self._open_row if row is None else row + (1 if forward else -1)
         if found := 0 <= row < len(self.table.rows.ids):
             self.table.go_to_row(row)
+            # A few of the texts to come stay in sight.
+            self.table.scrollTo(self.table.rows.index(min(row + 2 * forward, len(self.table.rows.ids) - 1), 0))
         return found
 
     def _offer_types(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QScrollArea
 
@@ -49,6 +49,7 @@ class TagView(View):
         self._ranker = session.refresher(self, self.texts.set_ranking)
         self._lay_out()
         self._connect()
+        self.restyle()
         self._keys: dict[int, Callable[[], object]] = {
             **{_Key.Key_1 + number: partial(self._tag_by_digit, number) for number in range(9)},
             **dict.fromkeys((_Key.Key_Delete, _Key.Key_Backspace), self._delete),
@@ -111,6 +112,10 @@ class TagView(View):
         if first := state.get("text") or self.project.texts.first_id():
             self.show_text(first, state.get("selection"))
 
+    def restyle(self) -> None:
+        # A scroll area does not ask for the room that its contents need.
+        self._side.setMinimumWidth(self.fontMetrics().horizontalAdvance("Semantic type Add… Edit…") * 5 // 4 + 30)
+
     def find_text(self) -> None:
         self.texts.search.setFocus()
         self.texts.search.selectAll()
@@ -130,9 +135,8 @@ class TagView(View):
 
     def _lay_out(self) -> None:
         self._down = split(Qt.Orientation.Vertical, (self.editor, 400), (self.lists, 190))
-        side = QScrollArea(widgetResizable=True)
+        side = self._side = QScrollArea(widgetResizable=True)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         side.setWidget(panel(column(self.types, self.card, self.suggesting, self.assist_note, spacing=10)))
         self._across = split(Qt.Orientation.Horizontal, (self.texts, 270), (self._down, 724), (side, 250))
         self.set_body(row(self._across), self.canvas)
@@ -178,7 +182,7 @@ class TagView(View):
         self._stress_hits()
 
     def _search_edited(self, search: str) -> None:
-        self.lists.setCurrentWidget(self.lists.hits if search.strip() else self.lists.widget(0))
+        self.lists.setCurrentIndex(self.lists.indexOf(self.lists.hits) if search.strip() else 0)
         self.texts.search.setFocus()
 
     def _leave_search(self) -> None:
@@ -295,7 +299,7 @@ class TagView(View):
 
     def _offer_roles(self) -> None:
         point = self.canvas.point_of(self.canvas.selection[0] if self.canvas.selection else 0).toPoint()
-        self.types.offer_roles(self.canvas.viewport().mapToGlobal(point))
+        self.types.offer_roles(self.canvas.viewport().mapToGlobal(point + QPoint(0, self.canvas.page.pitch // 2)))
 
     def _offer_events(self) -> None:
         self.types.events.showPopup()

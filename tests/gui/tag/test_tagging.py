@@ -18,6 +18,7 @@ from tests.gui.driving import (
     tags,
     type_in,
 )
+from tests.projects import add_texts
 
 RAID = "Rebels bombed the embassy in Lima. The mayor was kidnapped."
 
@@ -178,6 +179,15 @@ def test_a_tag_shows_what_it_teaches_or_why_it_teaches_nothing(tag_view, press, 
     settle(session)
     assert [row[0] for row in cells(view.lists.tags)] == ["bombed", "The mayor"]
     assert "noun phrase" in cells(view.lists.tags)[0][3]
+
+
+def test_other_places_are_not_counted_while_texts_are_unparsed(tag_view, press, project, session, settle):
+    view = tag_view(RAID)
+    add_texts(project, "A judge was kidnapped.")
+    settle(session)
+    press("End", "2")
+    settle(session)
+    assert view.card.detail.text().endswith("<victim> was kidnapped · F5 counts its other places")
 
 
 def test_keys_judge_a_text_and_move_between_texts(tag_view, press, project):
