@@ -66,18 +66,17 @@ class EvaluateView(View):
         self.extraction, self.settings = ExtractionPage(session, live), SettingsPage(session, live)
         self.compare, self.curve = ComparePage(session, live), CurvePage(session, live)
         self.web = WebPage(session, live, with_tests=True)
-        self._tabbed: tuple[ScoresPage[Any] | ComparePage | CurvePage, ...] = (
-            self.signatures,
-            self.errors,
-            self.extraction,
-            self.settings,
-            self.compare,
-            self.curve,
-            self.web,
-        )
+        self._tabbed: list[tuple[ScoresPage[Any] | ComparePage | CurvePage, str]] = [
+            (self.signatures, "Signatures"),
+            (self.errors, "Errors"),
+            (self.extraction, "Extraction"),
+            (self.settings, "Seven settings"),
+            (self.compare, "Compare"),
+            (self.curve, "Curve"),
+            (self.web, "Web"),
+        ]
         self.tabs = QTabWidget()
-        titles = ("Signatures", "Errors", "Extraction", "Seven settings", "Compare", "Curve", "Web")
-        add_tabs(self.tabs, "Details of the evaluation", *zip(self._tabbed, titles, strict=True))
+        add_tabs(self.tabs, "Details of the evaluation", *self._tabbed)
 
         options = row(label("Detect"), self.detect, label("Method"), self.method, self.augmented, None, spacing=8)
         left = column(options, self._plots, self.thresholds, self.notes)
@@ -202,7 +201,7 @@ class EvaluateView(View):
                 "Plots (PNG, SVG)", "scatter.png", PICTURES, lambda path, _: save_scatter(path, scores, others)
             )
             entries += [picture, sheet(grid_table(scores))]
-        entries += self._tabbed[self.tabs.currentIndex()].saveables()
+        entries += self._tabbed[self.tabs.currentIndex()][0].saveables()
         if scores:
             match = self.extraction.match.value
             entries.append(

@@ -22,7 +22,7 @@ from slogdesk.workflows.evidence import Places, places
 from slogdesk.workflows.node_list import NodeList, Order
 from slogdesk.workflows.review import Effect, ReviewProgress
 
-# The last node's places may stay this long, so that a quick answer does not flicker.
+# The last node's places and figures may stay this long, so that a quick answer does not flicker.
 _LINGER_MS = 120
 
 
@@ -56,7 +56,8 @@ class Details(QTabWidget):
         self._finder = session.refresher(self, self._show_places)
         self._reckoner = session.refresher(self, self._show_figures)
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
-        self._linger.timeout.connect(lambda: self.places.clear("Looking…"))
+        self._linger.timeout.connect(self._withdraw_the_old)
+        self._reckoned: ConceptNode | None = None
         self._waiting: list[Callable[[], object]] = []
 
     def show_node(self, nodes: NodeList, node: ConceptNode | None) -> None:
@@ -81,7 +82,7 @@ class Details(QTabWidget):
 
     def when_placed(self, action: Callable[[], object]) -> None:
         """Act on the chosen node's places, and never on those of the last node, which may still be on screen."""
-        if self._node and self.places.node and self.places.node.id == self._node.id:
+        if self._is_current(self.places.node):
             action()
         elif self._node:
             self._waiting.append(action)
@@ -106,8 +107,17 @@ class Details(QTabWidget):
 
         self._reckoner.request(work)
 
+    def _is_current(self, node: ConceptNode | None) -> bool:
+        return node is not None and self._node is not None and node.id == self._node.id
+
+    def _withdraw_the_old(self) -> None:
+        if not self._is_current(self.places.node):
+            self.places.clear("Looking…")
+        if not self._is_current(self._reckoned):
+            self._card.extraction.setText("…")
+            self._card.relevance.setText("…")
+
     def _show_places(self, found: tuple[ConceptNode, Places]) -> None:
-        self._linger.stop()
         self.places.show_places(*found)
         waiting, self._waiting = self._waiting, []
         for action in waiting:
@@ -116,6 +126,7 @@ class Details(QTabWidget):
     def _show_figures(self, figures: _Figures) -> None:
         assert self._nodes is not None
         self._meter.show_progress(figures.progress, self._nodes.count(Verdict.PENDING), len(self._nodes.nodes))
+        self._reckoned = self._node
         if figures.effect:
             self._card.extraction.setText(extraction_effect(figures.effect))
             self._card.relevance.setText(figures.relevance)

@@ -101,13 +101,13 @@ class ReviewView(View):
             if nodes and not changes.nodes <= nodes.nodes.keys():
                 self.queue.prune()
             self._show_current()
-        self.live.update()
+        self._rescore()
         self.details.uncovered.invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         # Evaluate may have left the scores on one event type.
-        self.live.update()
+        self._rescore()
 
     def state(self) -> dict[str, Any]:
         return {"node": self._resumed or self.queue.table.current_id, "filters": self.queue.filters.state()}
@@ -270,6 +270,7 @@ class ReviewView(View):
             self._advise()
             return
         self.show_body()
+        self._rescore()
         if self._resumed:
             self.queue.table.go_to_id(self._resumed)
             self._resumed = None
@@ -295,6 +296,11 @@ class ReviewView(View):
     def _show_current(self) -> None:
         if self.queue.nodes and not self._editing:
             self.details.show_node(self.queue.nodes, self.queue.current)
+
+    def _rescore(self) -> None:
+        """The first scores wait for the nodes, which would otherwise share the processor with them."""
+        if self.queue.nodes and self.isVisible():
+            self.live.update()
 
     def _scored(self) -> None:
         if self.isVisible():
