@@ -245,7 +245,7 @@ class ExtractView(View):
         self.files.set_placeholder("Extracting…")
         self.frames.rows.set_records(outcome.slots)
         self.frames.set_placeholder(
-            "Nothing was extracted. Accept more concept nodes in Review, or try the weighted method."
+            "Nothing was extracted. Tag more texts like these, or accept more concept nodes in Review."
             if outcome.texts
             else "Paste a text above to see what the dictionary extracts from it."
         )

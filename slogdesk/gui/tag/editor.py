@@ -1,5 +1,6 @@
 """One text with its tags, and the edits that are made to them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -16,6 +17,7 @@ from slogdesk.gui.tag.open_text import OpenText
 from slogdesk.gui.tag.type_panel import TypePanel
 from slogdesk.gui.widgets import button, column, label, panel, row
 from slogdesk.project import text_edits
+from slogdesk.project.project import Project
 from slogdesk.records import PhraseKind, Span, Split, Tag
 from slogdesk.store.changes import Changes
 
@@ -128,14 +130,20 @@ class Editor(QWidget):
         self._label(partial(text_edits.set_relevant, relevant=relevant))
 
     def set_done(self, done: bool) -> bool:
-        return self._label(partial(text_edits.set_done, done=done))
+        """An unlabelled text that has been judged joins the training texts, or nothing would learn from its tags."""
+        text = self.header.text
+        if not (done and text and text.split is Split.UNLABELLED and text.relevant is not None):
+            return self._label(partial(text_edits.set_done, done=done))
+        if made := self._label(_finish_as_training):
+            self._session.say(f"{text.name} is now a training text.")
+        return made
 
     def _move(self, split: Split) -> None:
         if self.header.text and self.header.text.split is not split:
             self._label(partial(text_edits.move_texts, split=split))
         self.canvas.setFocus()
 
-    def _label(self, edit: "partial[None]") -> bool:
+    def _label(self, edit: Callable[[Project, list[int]], None]) -> bool:
         made = self.text is not None and self._session.edit(partial(edit, self._project, [self.text.id]))
         # A button that was clicked has changed its own state, even if the edit was refused.
         self.header.show_text(self.header.text)
@@ -162,3 +170,9 @@ class Editor(QWidget):
             message = f"This project asks for the parser model “{project.model}”, which has not been loaded."
         self.note.setText(message)
         self.retry.show()
+
+
+def _finish_as_training(project: Project, text_ids: list[int]) -> None:
+    with project.step("Finish a text and move it to train"):
+        text_edits.set_done(project, text_ids)
+        text_edits.move_texts(project, text_ids, Split.TRAIN)

@@ -123,8 +123,9 @@ class TextList(QWidget):
             self._list()
 
     def set_ranking(self, text_ids: Sequence[int] | None) -> None:
-        """List these texts first, in this order."""
-        self._ranking = None if text_ids is None else np.array(text_ids, np.int64)
+        """List these texts first, in this order. The open one heads them, so that the next text is the best."""
+        ranked = dict.fromkeys(filter(None, [self._open_id, *(text_ids or ())]))
+        self._ranking = None if text_ids is None else np.array(list(ranked), np.int64)
         self._list()
 
     def follow(self, text_id: int | None) -> None:

@@ -50,11 +50,12 @@ def test_a_test_text_gets_no_suggestions_and_they_can_be_turned_off(view, projec
 
 def test_the_most_informative_texts_come_first(view, project, session, settle):
     [last] = add_texts(project, "A clerk was seized, and the cook was kidnapped or painted.", done=False)
+    parse_texts(project, jobs=1)
     settle(session)
     pick(view.texts.order, "Most informative first")
     settle(session)
     ids = view.texts.table.rows.ids.tolist()
-    assert (sorted(ids[:3]), sorted(ids)) == ([1, 2, last], project.texts.ids())
+    assert (ids[:3], sorted(ids)) == ([1, last, 2], project.texts.ids())
 
 
 def test_a_missed_phrase_is_listed_and_mended_with_one_key(view, project, session, settle, press):

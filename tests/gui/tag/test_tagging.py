@@ -197,6 +197,13 @@ def test_keys_judge_a_text_and_move_between_texts(tag_view, press, project):
     assert (view.text_id, view.editor.header.irrelevant.text()) == (2, "✓ Irrelevant")
 
 
+def test_an_unlabelled_text_joins_the_training_texts_once_it_is_judged_and_done(tag_view, press, project, session):
+    tag_view(RAID, "Prices rose.")
+    session.edit(lambda: text_edits.move_texts(project, [1, 2], Split.UNLABELLED))
+    press("Right", "1", "Return", "Return")
+    assert [text.split for text in project.texts.each()] == [Split.TRAIN, Split.UNLABELLED]
+
+
 def test_the_header_labels_a_text_by_mouse(tag_view, project):
     view = tag_view(RAID)
     for name in ("Irrelevant", "Irrelevant", "Done"):
