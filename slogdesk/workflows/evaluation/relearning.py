@@ -7,8 +7,9 @@ import numpy as np
 
 from slogdesk.corpus import Corpus, Mask
 from slogdesk.extraction.lexicon import Lexicon
+from slogdesk.learning import autoslog, autoslog_ts
 from slogdesk.learning.fillers import Knowledge, lexicon_of
-from slogdesk.learning.teaching import relearn
+from slogdesk.learning.teaching import key_of, relearn
 from slogdesk.progress import Progress
 from slogdesk.records import ConceptNode, Learner, Verdict
 from slogdesk.scoring.live import Design
@@ -21,29 +22,33 @@ class Relearning:
         self, corpus: Corpus, design: Design, nodes: Sequence[ConceptNode], knowledge: Knowledge, progress: Progress
     ) -> None:
         self._index, self._folds = corpus.index, design.folds
-        self._places = {node.id: place for place, node in enumerate(nodes)}
+        self._ids = {node.id for node in nodes}
+        asked, ranked = _by_need(corpus, nodes)
+        self._places = {node.id: place for place, node in enumerate(asked)}
+        # By pattern, so that a node keeps what taught it when a person gives it another role.
+        self._taught = np.zeros((self._index.pattern_count + 1, design.folds), bool)
+        learned = np.array([node.learner is not Learner.TYPED for node in asked], bool)
+        patterns, ranked_patterns = (
+            self._index.pattern_ids([node.pattern for node in part]) for part in (asked, ranked)
+        )
         self._runs = []
         for fold in range(design.folds):
             progress("Cross-validating", fold, design.folds)
-            hidden = corpus.train & ((design.parts == fold) | ~design.teaching)
-            self._runs.append(relearn(corpus.hiding(hidden), nodes, knowledge))
+            rest = corpus.hiding(corpus.train & ((design.parts == fold) | ~design.teaching))
+            self._runs.append(relearn(rest, asked, knowledge))
+            if ranked:
+                self._taught[ranked_patterns, fold] = autoslog_ts.rank(rest).rlogf[ranked_patterns] > 0
+            self._taught[patterns[learned & self._runs[-1].taught], fold] = True
+        self._advised = np.column_stack([run.taught & run.advised for run in self._runs])
         self._lexicon = lexicon_of(corpus, knowledge)
-        taught = np.column_stack([run.taught for run in self._runs])
-        self._advised = taught & np.column_stack([run.advised for run in self._runs])
-        # By pattern, so that a node keeps what taught it when a person gives it another role.
-        learned = np.array([node.learner is not Learner.TYPED for node in nodes], bool)
-        patterns = self._index.pattern_ids([node.pattern for node in nodes])[learned]
-        self._proposed = np.zeros(self._index.pattern_count + 1, bool)
-        self._proposed[patterns] = True
-        self._taught = np.zeros((self._index.pattern_count + 1, design.folds), bool)
-        which, fold_of = np.nonzero(taught[learned])
-        self._taught[patterns[which], fold_of] = True
+        self._proposed = {node.pattern for node in nodes if node.learner is not Learner.TYPED}
 
     def knows(self, node: ConceptNode) -> bool:
-        if node.id in self._places or (node.learner is Learner.TYPED and not node.automatic):
+        if node.automatic:
+            return node.id in self._places
+        if node.id in self._ids or node.learner is Learner.TYPED:
             return True
-        proposed = bool(self._proposed[self._index.pattern_ids([node.pattern])[0]])
-        return proposed and node.author is not None and not node.automatic
+        return node.author is not None and node.pattern in self._proposed
 
     def columns(self, nodes: Sequence[ConceptNode]) -> Mask:
         """Tell for each node whether it is in the dictionary of each fold, and last in the real one."""
@@ -67,3 +72,19 @@ class Relearning:
         if node.automatic:
             role = (role or node.suggested_role) if run.extracts[place] else None
         return replace(node, role=role, classes=node.classes if own_constraint else run.classes[place])
+
+
+def _by_need(corpus: Corpus, nodes: Sequence[ConceptNode]) -> tuple[list[ConceptNode], list[ConceptNode]]:
+    """Return the nodes that each fold must judge, and those for which AutoSlog-TS's ranking is enough.
+
+    Most of a large project's nodes are pending and taught by no tag, and judging them all would take most of the time.
+    """
+    tagged = set(map(key_of, autoslog.taught_nodes(corpus)))
+    asked, ranked = [], []
+    for node in nodes:
+        plain = node.learner in (Learner.AUTOSLOG, Learner.AUTOSLOG_TS)
+        if not plain or node.verdict is not Verdict.PENDING or key_of(node) in tagged:
+            asked.append(node)
+        elif node.learner is Learner.AUTOSLOG_TS:
+            ranked.append(node)
+    return asked, ranked

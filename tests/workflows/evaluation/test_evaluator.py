@@ -121,12 +121,24 @@ def test_verdicts_keep_the_live_scores_equal_to_fresh_ones(reports):
     for edit in edits:
         ids = list(reports.concept_nodes())
         edit()
-        # Only a new role, which "victim" is not, would call for a new evaluator.
         assert live.refresh()
         assert numbers(live.scores()) == numbers(Evaluator(reports).scores())
         seen.add(repr(numbers(live.scores())))
     assert len(seen) > 5
     assert FLATTERED in live.scores().notes
+
+
+def test_giving_a_role_to_an_autoslog_ts_pattern_is_a_live_change(project):
+    add_reports(project, 4, 40)
+    with project.step("Remove the tags"):
+        project.tags.remove([tag.id for text in project.texts.each() for tag in text.tags])
+    learn(project, Learner.AUTOSLOG_TS, jobs=1)
+    live = Evaluator(project)
+    node_edits.change_role(project, nodes_by_wording(project)["<subject> was murdered"].id, "victim", Verdict.ACCEPTED)
+
+    assert live.refresh()
+    assert live.scores().cross_validated.points() == Evaluator(project).scores().cross_validated.points()
+    assert live.scores().cross_validated.best().hits > 2
 
 
 def test_what_if_foretells_a_verdict_and_changes_nothing(reports):
