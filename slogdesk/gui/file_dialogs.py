@@ -1,4 +1,4 @@
-"""Asking for files and folders. Each dialog starts in the folder that the last one ended in."""
+"""Asking for files and folders. A dialog starts in the project's folder, or where the last one ended."""
 
 from collections.abc import Sequence
 from pathlib import Path

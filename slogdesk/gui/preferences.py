@@ -19,5 +19,6 @@ def recent_projects() -> list[Path]:
 
 
 def remember_project(path: Path) -> None:
+    preferences().setValue("folder", str(path.absolute().parent))
     paths = dict.fromkeys([path.absolute(), *recent_projects()])
     preferences().setValue("recent", [str(path) for path in paths][:_RECENT_KEPT])

@@ -1,11 +1,12 @@
 """The main window: the start page, or one open project."""
 
+import gc
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
 import platformdirs
-from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtCore import QByteArray, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -25,6 +26,7 @@ from slogdesk.project.project import Project
 from slogdesk.workflows.samples import create_sample
 
 _PROJECTS = f"SlogDesk projects (*{PROJECT_SUFFIX})"
+_COLLECT_MS = 200
 
 
 class Window(QMainWindow):
@@ -169,3 +171,5 @@ class Window(QMainWindow):
             workspace.session.close()
             workspace.session.deleteLater()
             workspace.deleteLater()
+            # A project's caches refer to each other, and full collections are otherwise rare.
+            QTimer.singleShot(_COLLECT_MS, self, lambda: gc.collect())

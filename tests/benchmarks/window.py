@@ -4,6 +4,7 @@ Each time runs from the key press until the answer has been painted. The project
 later run finds them again.
 """
 
+import gc
 import os
 import shutil
 import statistics
@@ -161,6 +162,7 @@ class Bench:
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
         self.folder.cleanup()
 
 

@@ -2,6 +2,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import weakref
 from contextlib import closing
 
 import pytest
@@ -104,6 +105,16 @@ def test_long_work_shows_its_progress_and_can_be_cancelled(new_window, path, qtb
     settle(window.workspace.session)
     assert (window.status.message.text(), window.status.bar.isVisible()) == ("Learning: cancelled.", False)
     assert len(tags(window.workspace.project)) == 2
+
+
+def test_a_closed_project_is_freed(new_window, path, press, settle, qtbot):
+    window = new_window(path)
+    for key in ("Ctrl+2", "Ctrl+3", "Ctrl+4"):
+        press(key)
+        settle(window.workspace.session)
+    project = weakref.ref(window.workspace.project)
+    press("Ctrl+W")
+    qtbot.waitUntil(lambda: project() is None, timeout=10_000)
 
 
 def test_two_windows_see_each_others_edits(new_window, path, press, qtbot):
