@@ -126,6 +126,14 @@ class NodeList:
     def count(self, verdict: Verdict) -> int:
         return int(np.count_nonzero(self._labelled(Order.VERDICT, verdict) & self._present))
 
+    def verdicts(self) -> tuple[Mask, Mask]:
+        """Return, for the nodes of `table`, which are accepted with a role and which are pending."""
+        extracting = self._labelled(Order.VERDICT, Verdict.ACCEPTED) & ~self._labelled(Order.ROLE, "")
+        known = slice(len(self.table.ids))
+        return (extracting & self._present)[known], (self._labelled(Order.VERDICT, Verdict.PENDING) & self._present)[
+            known
+        ]
+
     def arrange(self, wanted: NodeFilter, order: Order = Order.QUEUE, reverse: bool = False) -> Ints:
         """Return ids. Numbers run from high to low and words from A to Z; ties keep the review order."""
         keep = self._matching(wanted)

@@ -1,6 +1,6 @@
 """The table of concept nodes in review order, and automatic review."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -89,37 +89,21 @@ class ReviewTable:
             )
         ]
 
-    def progress(self, nodes: Mapping[int, ConceptNode]) -> ReviewProgress:
-        accepted, pending = self._verdicts(nodes)
+    def progress(self, accepted: Mask, pending: Mask) -> ReviewProgress:
+        """`accepted` holds only nodes that have a role."""
         now = self._macro_f(accepted)
         reachable = max(self._macro_f(accepted | (pending & self.advised)), now)
         left = np.cumsum(self.gain[pending & (self.gain > 0)])
         worth = int(np.searchsorted(left, _WORTHWHILE_SHARE * left[-1])) + 1 if len(left) and reachable > now else 0
         return ReviewProgress(now, reachable, worth)
 
-    def effect(self, node_id: int, nodes: Mapping[int, ConceptNode]) -> Effect:
+    def effect(self, node: ConceptNode, accepted: Mask) -> Effect:
         """What accepting the node does to its role. The role is None if the tags cannot tell."""
-        accepted, _ = self._verdicts(nodes)
-        this = self.ids == node_id
-        node = nodes.get(node_id)
-        role = None if node is None else node.role or node.suggested_role
+        this = self.ids == node.id
+        role = node.role or node.suggested_role
         if role is None or role not in self.roles or not self.fills.tagged[number := self.roles.index(role)]:
             return Effect(None, RoleScore(None, 0, 0), RoleScore(None, 0, 0))
         return Effect(role, self._scores(accepted & ~this)[number], self._scores(accepted | this)[number])
-
-    @cached_property
-    def _extracting(self) -> tuple[Ints, list[int]]:
-        """The places and ids of the nodes that have fills, since no other verdict moves a score."""
-        places = np.flatnonzero(self.judged)
-        return places, self.ids[places].tolist()
-
-    def _verdicts(self, nodes: Mapping[int, ConceptNode]) -> tuple[Mask, Mask]:
-        places, ids = self._extracting
-        current = [nodes.get(id_) for id_ in ids]
-        accepted, pending = np.zeros((2, len(self.ids)), dtype=bool)
-        accepted[places] = [bool(node and node.role and node.verdict is Verdict.ACCEPTED) for node in current]
-        pending[places] = [node is not None and node.verdict is Verdict.PENDING for node in current]
-        return accepted, pending
 
     def _scores(self, accepted: Mask) -> list[RoleScore]:
         fills = self.fills

@@ -12,6 +12,7 @@ from slogdesk.workflows import analysing, parse
 from slogdesk.workflows.bootstrap import bootstrap
 from slogdesk.workflows.classes import class_overview, set_role_classes
 from slogdesk.workflows.learn import learn
+from slogdesk.workflows.node_list import node_list
 from slogdesk.workflows.review import auto_review, review_table
 from tests.projects import add_texts, nodes_by_wording
 
@@ -144,11 +145,11 @@ def test_automatic_review_takes_the_first_nodes_and_never_overrides_a_person(pro
 def test_the_table_shows_what_a_verdict_does_and_what_is_left_to_gain(project):
     add_attacks(project)
     learn(project)
-    table, bombed = review_table(project), nodes_by_wording(project)["bombed <target>"].id
-    effect = table.effect(bombed, project.concept_nodes())
+    table, bombed = review_table(project), nodes_by_wording(project)["bombed <target>"]
+    effect = table.effect(bombed, node_list(project).verdicts()[0])
     assert (effect.without.precision, effect.with_it.precision, effect.with_it.recall) == (None, 1, 8 / 25)
     auto_review(project)
-    assert table.progress(project.concept_nodes()) == (2 * 24 / 49, 2 * 24 / 49, 0)
+    assert table.progress(*node_list(project).verdicts()) == (2 * 24 / 49, 2 * 24 / 49, 0)
 
 
 def test_test_texts_change_nothing_that_is_learned(project):

@@ -91,6 +91,7 @@ class Details(QTabWidget):
         if (nodes := self._nodes) is None:
             return
         node, evaluator, scores = self._node, self._live.evaluator, self._live.scores
+        accepted, pending = nodes.verdicts()
 
         def work(progress: Progress) -> _Figures:
             relevance = "–"
@@ -102,8 +103,8 @@ class Details(QTabWidget):
                     points = [scores.cross_validated.at(at), flipped.at(at)]
                     relevance = relevance_effect(*points[:: -1 if node.verdict is Verdict.ACCEPTED else 1])
             progress("")
-            effect = nodes.table.effect(node.id, nodes.nodes) if node else None
-            return _Figures(nodes.table.progress(nodes.nodes), effect, relevance)
+            effect = nodes.table.effect(node, accepted) if node else None
+            return _Figures(nodes.table.progress(accepted, pending), effect, relevance)
 
         self._reckoner.request(work)
 
