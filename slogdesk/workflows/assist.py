@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # Training again is worth its time once this share of the texts has changed.
 _STALE_SHARE = 0.05
+_FINISHED = TextFilter(state="done", split=Split.TRAIN)
 
 
 class Suggestion(NamedTuple):
@@ -133,7 +134,9 @@ def train_assistant(project: Project, *, progress: Progress = silent) -> Assista
     except TooLittle:
         trained = None
     if trained is None or not trained.model.roles:
-        return Assistant("Suggestions start once a role is tagged in two texts that are done.", taught_by, judged_by)
+        missing = "Suggestions start once a role is tagged in two texts that are done"
+        waiting = len(project.texts.ids(_FINISHED)) > len(taught_by)
+        return Assistant(f"{missing}{' and parsed. Learn parses them' * waiting}.", taught_by, judged_by)
     return Assistant("", taught_by, judged_by, Weigher(trained.model), tuple(trained.doubts))
 
 
@@ -172,7 +175,8 @@ def _standing(doubt: "Doubt", text: Text) -> Iterator[Mistake]:
 
 
 def _finished_texts(project: Project) -> frozenset[TextSummary]:
-    return frozenset(project.texts.summaries(project.texts.ids(TextFilter(state="done", split=Split.TRAIN))).values())
+    parsed = project.analyses.parsers().keys() & project.texts.ids(_FINISHED)
+    return frozenset(project.texts.summaries(parsed).values())
 
 
 def _judgements(project: Project) -> tuple[object, ...]:

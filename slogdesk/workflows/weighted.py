@@ -25,7 +25,7 @@ _BATCH = 32
 
 class _Remembered(NamedTuple):
     texts: list[Text]
-    model: str
+    stamps: list[str]
     nodes: list[ConceptNode]
     trained: "Trained"
 
@@ -38,16 +38,16 @@ def train_weighted(project: Project, *, progress: Progress = silent) -> "Trained
     """Learn from the training texts that are parsed. The result is kept until they or a person's verdicts change."""
     from slogdesk.learning.weighted.training import train
 
-    parsed = set(project.corpus().index.text_ids.tolist())
-    summaries = project.texts.summaries(parsed.intersection(project.texts.ids(TextFilter(split=Split.TRAIN))))
+    parsers = project.analyses.parsers()
+    summaries = project.texts.summaries(parsers.keys() & project.texts.ids(TextFilter(split=Split.TRAIN)))
     informative = [text for text in summaries.values() if text.done or text.tags or text.relevant is not None]
     # By content, so that the order of import changes nothing, and the first of too many are a fair sample.
     ids = [text.id for text in sorted(informative, key=lambda text: (text.digest, text.name))]
     nodes = [node for node in project.nodes.judged().values() if not node.automatic]
-    texts, model = list(project.texts.each(ids)), project.model
+    texts, stamps = list(project.texts.each(ids)), [parsers[id_] for id_ in ids]
     with _remembering:
         last = _remembered.get(project)
-    if last and last[:3] == (texts, model, nodes):
+    if last and last[:3] == (texts, stamps, nodes):
         return last.trained
     analysed: list[tuple[Text, Analysis]] = []
     notes, tokens = [], 0
@@ -64,7 +64,7 @@ def train_weighted(project: Project, *, progress: Progress = silent) -> "Trained
     trained = train(analysed, nodes, progress)
     trained = replace(trained, notes=[*trained.notes, *notes])
     with _remembering:
-        _remembered[project] = _Remembered(texts, model, nodes, trained)
+        _remembered[project] = _Remembered(texts, stamps, nodes, trained)
     return trained
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slogdesk.corpus import Floats
-from slogdesk.extraction.weighted.batch import Batch, Rows, build_batch
+from slogdesk.extraction.weighted.batch import Rows, build_batch
 from slogdesk.extraction.weighted.deciding import Filler, Verdicts, by_text, choose_fillers
 from slogdesk.extraction.weighted.describing import SCORE_DIGITS, describe
 from slogdesk.extraction.weighted.evidence import Evidence, Scores, chance, pool_mentions, pool_texts
@@ -59,8 +59,7 @@ class Weigher:
         self.model = model
         self._heads = frozenset(model.heads)
         self._mentions = _Layer([role.mention for role in model.roles.values()])
-        text = model.relevance.text if model.relevance else {}
-        self._passages = _Layer([*(role.sentence for role in model.roles.values()), text])
+        self._texts = _Layer([model.relevance.text if model.relevance else {}])
         self._edges = {name: role.edges for name, role in model.roles.items()}
         self._verdicts = {name: Verdicts(name, role.rejected, role.accepted) for name, role in model.roles.items()}
 
@@ -71,8 +70,8 @@ class Weigher:
     def consider(self, texts: Sequence[tuple[str, Analysis]], floor: float | None = None) -> list[Considered]:
         """Find the fillers whose confidence reaches `floor`, or by default their role's threshold."""
         readings = (Reading(content, analysis, self._heads) for content, analysis in texts)
-        batch = build_batch(readings, self._mentions.number, self._passages.number)
-        scores = self._first_scores(batch)
+        batch = build_batch(readings, self._mentions.number, self._texts.number)
+        scores = Scores(self._mentions.odds(batch.mentions), self._texts.shared_odds(batch.texts)[:, 0])
         roles, relevance = self.model.roles, self.model.relevance
         odds = _sum(pool_texts(batch, scores, list(roles)), relevance.evidence) if relevance else None
         candidates = pool_mentions(batch, scores, odds)
@@ -100,10 +99,6 @@ class Weigher:
 
     def describe(self, reading: Reading, filler: Filler) -> Extraction:
         return describe(reading, filler, self.model.roles[filler.role], self._verdicts[filler.role])
-
-    def _first_scores(self, batch: Batch) -> Scores:
-        sentences, texts = (self._passages.shared_odds(rows) for rows in (batch.sentences, batch.texts))
-        return Scores(self._mentions.odds(batch.mentions), sentences[:, :-1], texts[:, -1])
 
 
 def _sum(evidence: Evidence, weights: Mapping[str, float]) -> Floats:

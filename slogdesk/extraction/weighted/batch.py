@@ -1,13 +1,13 @@
 """Many readings as arrays, so that training and applying score them in the same way."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from slogdesk.corpus import Floats, Ints
-from slogdesk.extraction.weighted.features import ALWAYS, mention_features, sentence_features
+from slogdesk.extraction.weighted.features import mention_features, text_features
 from slogdesk.extraction.weighted.reading import Reading
 
 Numbering = Callable[[Iterable[str]], Iterable[int]]
@@ -15,7 +15,7 @@ _LINKS = ("appos", "conj")
 
 
 class Rows(NamedTuple):
-    """The numbered features of each mention, sentence or text, in compressed sparse rows."""
+    """The numbered features of each mention or text, in compressed sparse rows."""
 
     features: Ints
     bounds: Ints
@@ -25,7 +25,7 @@ class Rows(NamedTuple):
         return np.add.reduceat(weights[self.features], self.bounds[:-1]) if len(self.features) else weights[:0]
 
     def shares(self) -> Floats:
-        """What each feature of a sentence or text counts for, so that a long one is no surer than a short one."""
+        """What each feature of a text counts for, so that a long one is no surer than a short one."""
         return np.diff(self.bounds).astype(np.float32) ** -0.5
 
 
@@ -59,36 +59,29 @@ class Batch(NamedTuple):
     readings: list[Reading]
     layout: Layout
     first_mention: Ints  # per text, and one more for the end
-    sentence_text: Ints
     mentions: Rows
-    sentences: Rows
     texts: Rows
 
 
-def build_batch(readings: Iterable[Reading], number_mention: Numbering, number_passage: Numbering) -> Batch:
-    mentions, sentences, texts = RowBuilder(number_mention), RowBuilder(number_passage), RowBuilder(number_passage)
+def build_batch(readings: Iterable[Reading], of_mentions: Numbering, of_texts: Numbering) -> Batch:
+    mentions, texts = RowBuilder(of_mentions), RowBuilder(of_texts)
     kept: list[Reading] = []
-    layout, first_mention = array("i"), [0]
-    sentence_text: list[int] = []
+    layout, first_mention, sentences = array("i"), [0], 0
     for row, reading in enumerate(readings):
         base = first_mention[-1]
         words: dict[str, int] = {}
         for number, mention in enumerate(reading.mentions):
             mentions.add(mention_features(reading, mention))
-            word = words.setdefault(reading.lower[mention.head], number)
+            entity, word = base + reading.entities[number], words.setdefault(reading.lower[mention.head], base + number)
             links = [base + _linked(reading, number, link) for link in _LINKS]
-            sentence, entity = len(sentence_text) + mention.sentence, base + reading.entities[number]
-            layout.extend([row, sentence, entity, base + word, *links, mention.sentence, len(mention.name)])
-        passages: Sequence[list[str]] = sentence_features(reading)
-        for features in passages:
-            sentences.add(features)
-        texts.add([ALWAYS, *(feature for features in passages for feature in features)])
-        sentence_text += [row] * len(passages)
+            sentence = sentences + mention.sentence
+            layout.extend([row, sentence, entity, word, *links, mention.sentence, len(mention.name)])
+        texts.add(text_features(reading))
+        sentences += len(reading.parse.sentence_starts)
         first_mention.append(base + len(reading.mentions))
         kept.append(reading)
     columns = Layout(*np.asarray(layout).reshape(-1, len(Layout._fields)).T)
-    rows = (mentions.rows(), sentences.rows(), texts.rows())
-    return Batch(kept, columns, np.array(first_mention), np.array(sentence_text, dtype=np.int32), *rows)
+    return Batch(kept, columns, np.array(first_mention), mentions.rows(), texts.rows())
 
 
 def _linked(reading: Reading, number: int, link: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from slogdesk.extraction.weighted.deciding import Filler, Verdicts
-from slogdesk.extraction.weighted.features import ALWAYS, event_features, mention_features
+from slogdesk.extraction.weighted.features import event_features, mention_features, pattern_feature
 from slogdesk.extraction.weighted.model import RoleWeights
 from slogdesk.extraction.weighted.reading import Reading
 from slogdesk.patterns.wording import show
@@ -12,6 +12,22 @@ from slogdesk.records import Extraction
 SCORE_DIGITS = 6
 _CONFIDENCE_DIGITS = 4
 _REASONS = 3
+_TECHNICAL = frozenset(
+    [
+        "tag",
+        "modifier tag",
+        "template",
+        "has",
+        "name as",
+        "noun as",
+        "shape",
+        "before shape",
+        "letters",
+        "starts",
+        "ends",
+    ]
+)
+_EMPTY = frozenset(["a", "an", "the", ".", ",", "^", "^ ^", "$", "$ $", ". $"])
 
 
 def describe(reading: Reading, filler: Filler, weights: RoleWeights, verdicts: Verdicts) -> Extraction:
@@ -19,22 +35,24 @@ def describe(reading: Reading, filler: Filler, weights: RoleWeights, verdicts: V
     start, end = reading.parse.starts[filler.first], reading.parse.ends[filler.last]
     pattern, trigger = f"<{role}>", (start, end)
     if occurrences := verdicts.occurrences(mention):
-        best = max(occurrences, key=lambda one: weights.mention.get(f"pattern: {show(one.pattern, 'x')}", 0.0))
+        best = max(occurrences, key=lambda one: weights.mention.get(pattern_feature(one.pattern), 0.0))
         pattern, trigger = show(best.pattern, role), (best.trigger_start, best.trigger_end)
     event = next(iter(weights.events), None)
     if len(weights.events) > 1:
         features = dict.fromkeys(event_features(reading, mention))
         event = max(weights.events, key=lambda name: sum(weights.events[name].get(one, 0.0) for one in features))
-    strongest = _strongest(mention_features(reading, mention), weights.mention, role)
-    reasons = [
-        f"{name} ({weight:+.2f})" for name, weight in strongest if name.partition(": ")[2] not in verdicts.rejected
-    ]
+    reasons = _reasons(mention_features(reading, mention), weights.mention, role, verdicts)
     confidence = round(filler.confidence, _CONFIDENCE_DIGITS)
-    return Extraction(
-        role, event, reading.content[start:end], start, end, pattern, trigger, confidence, tuple(reasons[:_REASONS])
-    )
+    return Extraction(role, event, reading.content[start:end], start, end, pattern, trigger, confidence, reasons)
 
 
-def _strongest(features: Iterable[str], weights: Mapping[str, float], role: str) -> list[tuple[str, float]]:
-    known = {one.replace("<x>", f"<{role}>"): weights.get(one, 0.0) for one in features if one != ALWAYS}
-    return sorted((item for item in known.items() if item[1] > 0), key=lambda item: -item[1])
+def _reasons(features: Iterable[str], weights: Mapping[str, float], role: str, verdicts: Verdicts) -> tuple[str, ...]:
+    """The heaviest features that a reader can check against the text, each saying something new."""
+    reasons: dict[str, str] = {}
+    for feature in sorted(features, key=lambda feature: -weights.get(feature, 0.0)):
+        if len(reasons) == _REASONS or weights.get(feature, 0.0) <= 0:
+            break
+        name, _, value = feature.replace("<x>", f"<{role}>").partition(": ")
+        if value and name not in _TECHNICAL and value not in _EMPTY and value not in verdicts.rejected:
+            reasons.setdefault(value, f"{name}: {value} ({weights[feature]:+.2f})")
+    return tuple(reasons.values())

@@ -1,4 +1,4 @@
-"""Pools what the first weights made of each mention, sentence and text into the evidence that decides."""
+"""Pools what the first weights made of each mention and text into the evidence that decides."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ class Scores(NamedTuple):
     """Log-odds from the first weights."""
 
     mentions: Floats  # mention x role
-    sentences: Floats  # sentence x role
     texts: Floats
 
 
@@ -65,11 +64,9 @@ def pool_mentions(batch: Batch, scores: Scores, relevance: Floats | None) -> Can
     runner_up = _greatest(np.where(leaders, FLOOR, own), layout.text, texts)
     rival = np.where(leaders[mention, role], runner_up[text, role], in_text[text, role])
     sizes = np.bincount(layout.entity, minlength=count)[entity]
-    sentences = np.maximum(scores.sentences, FLOOR)
-    around = sentences[layout.sentence]
+    by_sentence = _greatest(own, layout.sentence, int(layout.sentence.max(initial=0)) + 1)
     longest = _greatest(layout.name_length[:, None].astype(float), layout.entity, count)[entity, 0]
     named = layout.name_length[mention] > 0
-    mine = own[mention, role]
     relevant = np.zeros(texts) if relevance is None else np.log(chance(np.maximum(relevance, FLOOR)))
 
     def linked(groups: Ints) -> Floats:
@@ -77,7 +74,7 @@ def pool_mentions(batch: Batch, scores: Scores, relevance: Floats | None) -> Can
 
     evidence: Evidence = {
         ALWAYS: np.ones(len(mention)),
-        "this mention": mine,
+        "this mention": own[mention, role],
         "its best mention": best,
         "its best mention is likely": np.maximum(best + 2, 0),
         "its mentions together": np.log(_total(chance(own), layout.entity, count)[entity, role]),
@@ -92,12 +89,8 @@ def pool_mentions(batch: Batch, scores: Scores, relevance: Floats | None) -> Can
         "another role fits this mention": _best_of_others(own)[mention, role],
         "another role fits it": _best_of_others(by_entity)[entity, role],
         "another role fits it better": np.maximum(_best_of_others(by_entity)[entity, role] - best, 0),
-        "other roles in the sentence": _best_of_others(_greatest(own, layout.sentence, len(sentences)))[sentence, role],
+        "other roles in the sentence": _best_of_others(by_sentence)[sentence, role],
         "other roles in the text": _best_of_others(in_text)[text, role],
-        "the sentence suits the role": sentences[sentence, role],
-        "the sentence suits other roles": _best_of_others(sentences)[sentence, role],
-        "its best sentence": _greatest(around, layout.entity, count)[entity, role],
-        "the text's best sentence": _greatest(sentences, batch.sentence_text, texts)[text, role],
         "the text is relevant": relevant[text],
         "how late it is first mentioned": np.log1p(layout.position[entity]),
         "the length of the text": np.log1p(np.diff(batch.first_mention))[text] - 4,
@@ -113,13 +106,11 @@ def pool_texts(batch: Batch, scores: Scores, roles: list[str]) -> Evidence:
     texts = len(batch.readings)
     own = np.maximum(scores.mentions, FLOOR)
     best = _greatest(own, batch.layout.text, texts)
-    sentences = _greatest(np.maximum(scores.sentences, FLOOR), batch.sentence_text, texts)
     return {
         ALWAYS: np.ones(texts),
         "its words and patterns": scores.texts,
         "its best filler": best.max(axis=1, initial=FLOOR),
         "its fillers together": np.log(_total(chance(own), batch.layout.text, texts).sum(axis=1) + 0.01),
-        "its best sentence": sentences.max(axis=1, initial=FLOOR),
         "its length": np.log1p(np.diff(batch.first_mention)) - 4,
         **{f"its best {role}": best[:, number] for number, role in enumerate(roles)},
     }

@@ -22,11 +22,9 @@ class RoleWeights(_Part):
     accepted: list[str]
     """Patterns that a person accepted. They still fire on a phrase that a rejected one also picks out."""
     evidence: Weights
-    """Turns the pooled scores of mentions and sentences into the confidence."""
+    """Turns the pooled scores of a thing's mentions into the confidence."""
     mention: Weights
     """Scores one mention by its words and its grammar."""
-    sentence: Weights
-    """Scores a sentence by how likely it is to hold a filler."""
     edges: Weights
     """Decides whether a filler takes in one more word."""
     events: dict[str, Weights]

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Container
 from typing import NamedTuple
 
-from slogdesk.extraction.weighted.words import shape
+from slogdesk.extraction.weighted.words import kinds, shape
 from slogdesk.records import Analysis, Occurrence, PhraseKind
 from slogdesk.scoring.matching import PRONOUNS
 
@@ -51,7 +51,7 @@ class Reading:
         for occurrence in analysis.occurrences:
             occurrences.setdefault(analysis.phrases[occurrence.phrase].head_token, []).append(occurrence)
         firsts = {p.head_token: p.first_token for p in analysis.phrases if not p.kind & PhraseKind.PRONOUN.value}
-        tags, shapes, words = self.parse.tags, self.shapes, self.parse.words
+        tags, shapes = self.parse.tags, self.shapes
         starts = frozenset(self.bounds)
         named = [
             "X" in form and (tag.startswith("NNP") or token not in starts or form != "Xx")
@@ -63,14 +63,17 @@ class Reading:
             within_name = named[token] and named[token + 1] and token + 1 not in starts
             odd = shapes[token] not in _PLAIN_SHAPES and any(map(str.isalpha, word[:2] + word[-2:])) and word[0] != "'"
             nouny = tags[token].startswith("NN") or named[token] or odd
-            if word in PRONOUNS or not (token in firsts or word in heads or (nouny and not within_name)):
+            # "Senator" may be a filler where it stands before a name, but no other word inside a name is one.
+            title = within_name and token not in firsts
+            wanted = word in heads and kinds(word, "n") if title else token in firsts or word in heads or nouny
+            if word in PRONOUNS or not wanted:
                 continue
             sentence = bisect_right(self.bounds, token) - 1
             stop = max(self.bounds[sentence], token - LONGEST_NAME + 1)
             first = token + 1
             while first > stop and named[first - 1]:
                 first -= 1
-            name = tuple(word.lower() for word in words[first : token + 1])
+            name = () if title else tuple(self.lower[first : token + 1])
             first = firsts.get(token, min(first, token))
             mentions.append(Mention(token, first, sentence, name, occurrences.get(token, [])))
         return mentions

@@ -8,7 +8,8 @@ from slogdesk.paths import resource
 
 _RUNS = re.compile(r"(.)\1+")
 _PARTS = re.compile(r"[^\W\d_]{2,}")
-_REMEMBERED = 1 << 16
+_DIGITS = re.compile(r"\d+")
+REMEMBERED = 1 << 16
 
 
 @cache
@@ -23,7 +24,7 @@ def _wordnet() -> tuple[dict[tuple[str, str], str], dict[str, str]]:
     return narrowest, parents
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def kinds(lemma: str, part: str) -> tuple[str, ...]:
     """The WordNet hypernyms of a noun ("n") or a verb ("v"), narrowest first."""
     narrowest, parents = _wordnet()
@@ -36,15 +37,14 @@ def kinds(lemma: str, part: str) -> tuple[str, ...]:
     return tuple(chain[:-3] if part == "n" else chain)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def shape(word: str) -> str:
-    """ "Xx" for Acme, "X-d" for M-16, "XxdXd" for Fe2O3."""
+    """Xx for Acme, X-d for M-16, XxdXd for Fe2O3."""
     classes = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word[:40])
     return _RUNS.sub(r"\1", "".join(classes))[:7]
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def spelling(word: str) -> tuple[str, ...]:
+def spelling(word: str) -> list[str]:
     """Features that carry over to words never seen."""
     lower = word.lower()
     features = [f"shape: {shape(word)}"]
@@ -52,4 +52,7 @@ def spelling(word: str) -> tuple[str, ...]:
         features += [f"starts: {lower[:3]}", f"ends: {lower[-3:]}"]
     if not word.isalpha():
         features += [f"part: {part}" for part in _PARTS.findall(lower[:40])]
-    return tuple(features)
+    if not (word.islower() or word.istitle()) or not word.isalpha():
+        plain = _DIGITS.sub("0", word[:40])
+        features += [f"letters: {plain[at : at + 2]}" for at in range(len(plain) - 1)]
+    return features

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from slogdesk.extraction.weighted.applying import Considered
-from slogdesk.learning.weighted.fitting import K
 from slogdesk.patterns.templates import family_of
 
 # A filler less likely than this is not worth reading a text for.
@@ -26,7 +25,7 @@ def questions(considered: Considered) -> list[Question]:
     for filler in considered.fillers:
         mention = reading.mentions[filler.mention]
         words = [reading.lower[mention.head], *(family_of(one.pattern) for one in mention.occurrences[:1])]
-        doubt = (filler.confidence * (1 - filler.confidence)) ** K.get("dp", 1)
+        doubt = filler.confidence * (1 - filler.confidence)
         asked.append(Question(doubt, tuple(f"{filler.role} {word}" for word in words)))
     return asked
 
@@ -36,9 +35,7 @@ def order_by_lesson(texts: Sequence[Sequence[Question]]) -> list[int]:
     asked: Counter[str] = Counter()
 
     def worth(position: int) -> float:
-        return sum(
-            doubt / (1 + K.get("div", 1) * asked[topic]) for doubt, topics in texts[position] for topic in topics
-        )
+        return sum(doubt / (1 + asked[topic]) for doubt, topics in texts[position] for topic in topics)
 
     # Worth only falls, so a text that is still best when it is looked at again is the best of all.
     waiting = [(-worth(position), position) for position in range(len(texts))]

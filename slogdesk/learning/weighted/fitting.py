@@ -1,8 +1,5 @@
 """Logistic regression on sparse named features and on pooled evidence."""
 
-import json
-import os
-import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
@@ -17,13 +14,17 @@ from slogdesk.extraction.weighted.batch import Rows
 from slogdesk.extraction.weighted.evidence import chance
 from slogdesk.extraction.weighted.features import ALWAYS
 
-K = json.loads(os.environ.get("K", "{}"))
 DIGITS = 3
-_NEGLIGIBLE = 0.005
 _BIAS_SCALE = 3.0
 _NEWTON_STEPS = 30
-# liblinear keeps one random generator for the process, so two fits at once would not be repeatable.
-_LIBLINEAR = threading.Lock()
+_SETTLED = 1e-3
+_LEAST_LEANING = 0.2
+_LEAST_SPREAD = 0.1
+
+
+class Penalty(NamedTuple):
+    freedom: float  # liblinear's C
+    contrast: float = 0.0  # how much more freedom a feature gets for leaning to one side, as in NBSVM
 
 
 class Crossed(NamedTuple):
@@ -69,69 +70,66 @@ class Table:
         matrix.data = np.where(matrix.indices == 0, 1, np.repeat(shares, np.diff(matrix.indptr)))
         return Table(self.names, matrix)
 
-    def named(self, weights: Floats) -> dict[str, float]:
-        """The weights that matter, strongest first."""
-        kept = np.flatnonzero(np.abs(weights) >= _NEGLIGIBLE)
+    def named(self, weights: Floats, least: float = 0.005) -> dict[str, float]:
+        """The weights that are not smaller than `least`, highest first."""
+        kept = np.flatnonzero(np.abs(weights) >= least)
         kept = kept[np.argsort(-weights[kept].round(DIGITS), kind="stable")]
         return {self.names[n]: round(w, DIGITS) for n, w in zip(kept.tolist(), weights[kept].tolist(), strict=True)}
 
 
-def fit_sparse(
-    matrix: sparse.csr_array, wanted: Ints, weights: Floats, strength: float, contrast: float = 0.0
-) -> Floats:
-    """Return a weight for each column; the first is the bias.
-
-    With `contrast`, features that lean clearly to one side are held back less (Wang and Manning 2012).
-    """
+def fit_sparse(matrix: sparse.csr_array, wanted: Ints, weights: Floats, penalty: Penalty) -> Floats:
+    """Return a weight for each column; the first is the bias."""
     yes, no = float(weights[wanted > 0].sum()), float(weights[wanted == 0].sum())
     if not (yes and no):
-        return np.eye(1, matrix.shape[1])[0] * np.log((yes + 0.01) / (no + 1))
-    scale = np.ones(matrix.shape[1])
-    if contrast:
-        present = sparse.csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
-        among_yes, among_no = (weights * wanted) @ present, (weights * (1 - wanted)) @ present
-        s = K.get("sm", 1.0)
-        prior = yes / (yes + no)
-        ratio = np.log((among_yes + s) / (among_no * prior / (1 - prior) + s))
-        scale = (np.abs(ratio) + K.get("base", 0.2)) ** contrast
+        return np.asarray(np.eye(1, matrix.shape[1])[0] * np.log((yes + 0.01) / (no + 1)))
+    present = sparse.csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    among_yes, among_no = (weights * wanted) @ present, (weights * (1 - wanted)) @ present
+    leaning = np.abs(np.log((among_yes + 1) / (among_no * yes / no + 1)))
+    scale = (leaning + _LEAST_LEANING) ** penalty.contrast
     scale[0] = _BIAS_SCALE
     scaled = sparse.csr_array((matrix.data * scale[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
-    learner = LogisticRegression(
-        C=strength, solver="liblinear", fit_intercept=False, tol=K.get("tol", 1e-2), random_state=0
-    )
-    with _LIBLINEAR:
-        learner.fit(scaled, wanted, sample_weight=weights)
+    learner = LogisticRegression(C=penalty.freedom, solver="liblinear", fit_intercept=False, tol=0.01, random_state=0)
+    learner.fit(scaled, wanted, sample_weight=weights)
     return np.asarray(learner.coef_[0] * scale)
 
 
-def fit_crossed(
-    matrix: sparse.csr_array, wanted: Ints, weights: Floats, folds: Ints, strength: float, contrast: float = 0.0
-) -> Crossed:
+def fit_crossed(matrix: sparse.csr_array, wanted: Ints, weights: Floats, folds: Ints, penalty: Penalty) -> Crossed:
     """Rows of no weight are scored but not learned from."""
     odds = np.zeros(len(wanted), dtype=np.float32)
     rows = np.flatnonzero(weights)
     fits = []
-    for fold in np.unique(folds).tolist() or [0]:
-        part = rows[folds[rows] != fold]
-        fits.append(fit_sparse(matrix[part], wanted[part], weights[part], strength, contrast))
+    # If all the texts are near-duplicates there is one fold, and nothing can be held out.
+    numbers = np.unique(folds).tolist() or [0]
+    for fold in numbers:
+        part = rows[folds[rows] != fold] if len(numbers) > 1 else rows
+        fits.append(fit_sparse(matrix[part], wanted[part], weights[part], penalty))
         odds[folds == fold] = (matrix @ fits[-1].astype(np.float32))[folds == fold]
     return Crossed(np.mean(fits, axis=0), odds)
 
 
 def fit_dense(evidence: Floats, wanted: Ints, weights: Floats, prior: Floats, firmness: float) -> Floats:
-    """Return weights that stay near `prior` until the examples outweigh it, so a few examples do no harm."""
+    """Return weights that stay near `prior` until the examples outweigh it, so that a few examples do no harm.
+
+    The first column is the bias. The level of the odds is held only loosely, since it differs most between projects.
+    """
+    likely = chance(evidence @ prior)
+    unsure = weights * likely * (1 - likely)
+    unsure /= unsure.sum() + 1e-9
+    level = np.concatenate([[1], unsure @ evidence[:, 1:]])
+    # By each column's spread, so that a yes-or-no column is held no harder than one in log-odds.
+    spread = unsure @ (evidence - level)[:, 1:] ** 2 + _LEAST_SPREAD
+    hold = np.diag([0, *firmness * spread]) + np.outer(level, level)
 
     def loss(trial: Floats) -> float:
         odds = evidence @ trial
-        return float(weights @ (np.logaddexp(0, odds) - wanted * odds) + firmness / 2 * ((trial - prior) ** 2).sum())
+        return float(weights @ (np.logaddexp(0, odds) - wanted * odds) + (trial - prior) @ hold @ (trial - prior) / 2)
 
     fitted, least = prior, loss(prior)
     for _ in range(_NEWTON_STEPS):
         likely = chance(evidence @ fitted)
-        slope = (weights * (likely - wanted)) @ evidence + firmness * (fitted - prior)
-        curvature = (evidence.T * (weights * likely * (1 - likely))) @ evidence + firmness * np.eye(len(prior))
-        step = np.linalg.solve(curvature, slope)
-        if step @ slope < 1e-3:
+        slope = (weights * (likely - wanted)) @ evidence + hold @ (fitted - prior)
+        step = np.linalg.solve((evidence.T * (weights * likely * (1 - likely))) @ evidence + hold, slope)
+        if step @ slope < _SETTLED:
             break
         while (trial := loss(fitted - step)) > least:
             step /= 2

@@ -65,10 +65,9 @@ def label(tags: Sequence[Tag], reading: Reading) -> Labels:
             if tag.by_wording:
                 taught |= {number for number in same_thing if reading.mentions[number].name}
         searched.add(key)
+        # A thing named ten times is not ten examples, since most of its mentions do not show its role.
         for number in taught:
-            labels.taught[number, tag.role] = max(
-                len(taught) ** -K.get("mi", 0.5), labels.taught.get((number, tag.role), 0)
-            )
+            labels.taught[number, tag.role] = max(len(taught) ** -0.5, labels.taught.get((number, tag.role), 0))
     return labels
 
 
@@ -102,6 +101,3 @@ def _heading(reading: Reading, first: int, last: int) -> int | None:
     head = head_key(reading.wording(first, last))
     at_head = [token for token in inside if head_key(reading.lower[token]) == head]
     return reading.mention_at[at_head[0] if at_head else inside[-1]]
-
-
-from slogdesk.learning.weighted.fitting import K

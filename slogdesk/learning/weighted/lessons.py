@@ -24,7 +24,6 @@ class Lessons(NamedTuple):
     heads: list[str]
     batch: Batch
     mentions: Table
-    sentences: Table
     whole_texts: Table
     # Per text.
     folds: Ints
@@ -46,8 +45,8 @@ def prepare(analysed: Sequence[tuple[Text, Analysis]], roles: list[str], progres
             progress("Finding features", number, len(texts))
             yield Reading(text.text, analysis, known)
 
-    of_mentions, of_passages = Names(), Names()
-    batch = build_batch(readings(frozenset(heads)), of_mentions, of_passages)
+    of_mentions, of_texts = Names(), Names()
+    batch = build_batch(readings(frozenset(heads)), of_mentions, of_texts)
     done = np.array([text.done for text in texts])
     shape, columns = (len(batch.layout.text), len(roles)), {role: column for column, role in enumerate(roles)}
     taught, right = np.zeros(shape, dtype=np.int8), np.zeros(shape, dtype=np.int8)
@@ -72,8 +71,7 @@ def prepare(analysed: Sequence[tuple[Text, Analysis]], roles: list[str], progres
         heads,
         batch,
         of_mentions.table(batch.mentions, batch.layout.text),
-        of_passages.table(batch.sentences, batch.sentence_text).shared_out(batch.sentences.shares()),
-        of_passages.table(batch.texts, np.arange(len(texts))).shared_out(batch.texts.shares()),
+        of_texts.table(batch.texts, np.arange(len(texts))).shared_out(batch.texts.shares()),
         assign_folds([fingerprint(text.text) for text in texts], tagged, FOLDS),
         relevant,
         done,

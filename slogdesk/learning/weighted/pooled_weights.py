@@ -8,22 +8,39 @@ import numpy as np
 from slogdesk.corpus import UNJUDGED, Floats
 from slogdesk.extraction.weighted.evidence import Candidates, Evidence
 from slogdesk.extraction.weighted.model import Weights
-from slogdesk.learning.weighted.fitting import DIGITS, K, fit_dense
+from slogdesk.learning.weighted.fitting import DIGITS, fit_dense
 from slogdesk.learning.weighted.lessons import Lessons
 
-# Where the weights start. They name no word and no role, and a project's own tags soon outweigh them.
+# Where the weights start. They are a rounded mean of fits to the three benchmark training sets, and
+# name no word and no role. A project's own tags soon outweigh them.
 _FILLER_PRIOR = {
-    "always": 1.0,
-    "its best mention": 0.2,
-    "its mentions together": 0.2,
-    "the same head word": 0.4,
+    "always": 0.4,
+    "its best mention": 0.35,
+    "its best mention is likely": -0.35,
+    "its mentions together": 0.1,
+    "its mentions on average": 0.05,
+    "its first mention": 0.05,
+    "the same head word": 0.35,
+    "how often it is mentioned": 0.1,
+    "a phrase in apposition": 0.1,
+    "a conjoined phrase": 0.5,
+    "the best rival for the role": -0.05,
+    "it trails a rival": -0.15,
+    "another role fits this mention": -0.05,
+    "another role fits it": -0.1,
+    "another role fits it better": -0.15,
+    "other roles in the sentence": 0.08,
+    "the text is relevant": 0.9,
+    "how late it is first mentioned": -0.3,
+    "the length of the text": -0.25,
+    "it is a name": 0.1,
     "it is a short form": -0.5,
-    "the text is relevant": 0.8,
-    "a conjoined phrase": 0.4,
-    "it trails a rival": -0.2,
-    "another role fits it better": -0.2,
+    "this is its first mention": 0.2,
 }
-_TEXT_PRIOR = {"its words and patterns": 1.0}
+_TEXT_PRIOR = {"its words and patterns": 1.0, "its best filler": 0.25, "its fillers together": 0.6, "its length": -0.6}
+_SHARED_FIRMNESS = 60
+_ROLE_FIRMNESS = 120
+_TEXT_FIRMNESS = 15
 
 
 class Pooled(NamedTuple):
@@ -36,7 +53,7 @@ def fit_relevance(lessons: Lessons, evidence: Evidence) -> Pooled:
 
     def fit(without_fold: int | None) -> Floats:
         rows = (lessons.relevant != UNJUDGED) & (lessons.folds != without_fold)
-        return fit_dense(matrix[rows], lessons.relevant[rows], np.ones(rows.sum()), prior, K.get("tf", 10))
+        return fit_dense(matrix[rows], lessons.relevant[rows], np.ones(rows.sum()), prior, _TEXT_FIRMNESS)
 
     odds = np.zeros(len(matrix))
     for fold in np.unique(lessons.folds).tolist():
@@ -46,7 +63,7 @@ def fit_relevance(lessons: Lessons, evidence: Evidence) -> Pooled:
 
 def fit_confidence(lessons: Lessons, candidates: Candidates) -> Pooled:
     """Fit all roles together, then let each role move away from that as far as its own tags warrant."""
-    matrix, prior = _arrays(candidates.evidence, K.get("prior", _FILLER_PRIOR))
+    matrix, prior = _arrays(candidates.evidence, _FILLER_PRIOR)
     layout = lessons.batch.layout
     texts, right = layout.text[candidates.mention], lessons.right[candidates.mention, candidates.role]
     # A thing mentioned ten times is still one decision.
@@ -55,9 +72,9 @@ def fit_confidence(lessons: Lessons, candidates: Candidates) -> Pooled:
 
     def fit(without_fold: int | None) -> Floats:
         rows = lessons.done[texts] & (folds != without_fold)
-        shared = fit_dense(matrix[rows], right[rows], weights[rows], prior, K.get("f1", 5))
+        shared = fit_dense(matrix[rows], right[rows], weights[rows], prior, _SHARED_FIRMNESS)
         parts = (rows & (candidates.role == role) for role in range(len(lessons.roles)))
-        fits = [fit_dense(matrix[part], right[part], weights[part], shared, K.get("f2", 30)) for part in parts]
+        fits = [fit_dense(matrix[part], right[part], weights[part], shared, _ROLE_FIRMNESS) for part in parts]
         return np.array(fits).reshape(-1, len(prior))
 
     odds = np.zeros(len(matrix))

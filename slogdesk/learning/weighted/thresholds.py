@@ -1,6 +1,6 @@
 """Chooses thresholds from what was scored out of fold.
 
-For calibrated confidences, F is greatest at a threshold of half that F (Lipton, Elkan and Naryanaswamy 2014).
+For calibrated confidences, F is greatest at a threshold of half that F.
 That rule needs only a rough F, so it is steadier on a few texts than the peak of the measured curve.
 """
 
@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from slogdesk.corpus import Floats, Mask
-from slogdesk.learning.weighted.fitting import K
 from slogdesk.records import Extraction, Text
 from slogdesk.scoring.extractions import RoleScore, score_extractions
 from slogdesk.scoring.grid import Point, ranked_points
@@ -44,7 +43,7 @@ def role_thresholds(found: Found, roles: Sequence[str]) -> dict[str, float]:
     thresholds = dict.fromkeys(roles, 0.2)
     for _ in range(_ROUNDS):
         scores = role_scores(found, thresholds)
-        thresholds = {role: max(round(score.f * K.get("half", 0.5), 3), LOWEST) for role, score in scores.items()}
+        thresholds = {role: max(round(score.f / 2, 3), LOWEST) for role, score in scores.items()}
     return thresholds
 
 

@@ -15,8 +15,7 @@ from slogdesk.extraction.weighted.describing import SCORE_DIGITS, describe
 from slogdesk.extraction.weighted.evidence import Candidates, Scores, chance, pool_mentions, pool_texts
 from slogdesk.extraction.weighted.model import RelevanceWeights, RoleWeights, WeightedModel
 from slogdesk.learning.weighted import thresholds
-from slogdesk.learning.weighted.first_weights import fit_mentions, fit_sentences, fit_texts
-from slogdesk.learning.weighted.fitting import Crossed
+from slogdesk.learning.weighted.first_weights import fit_mentions, fit_texts
 from slogdesk.learning.weighted.lessons import Lessons, prepare
 from slogdesk.learning.weighted.mistakes import Doubt, doubts
 from slogdesk.learning.weighted.pooled_weights import fit_confidence, fit_relevance
@@ -28,6 +27,9 @@ from slogdesk.scoring.grid import FEW_TEXTS, require_share
 
 # Only what two texts share is learned.
 FEWEST_TEXTS = 2
+# Smaller weights are most of the file and change no score. A text shares each weight among its many words.
+_LEAST_OF_A_MENTION = 0.015
+_LEAST_OF_A_TEXT = 0.04
 _STAGE = "Weighing features"
 
 
@@ -81,16 +83,15 @@ def train(
     """Learn from these texts, whatever their split. Of the nodes, only a person's verdicts count."""
     roles, classifies, notes = _what_can_be_learned([text for text, _ in analysed])
     lessons = prepare(analysed, roles, progress)
-    steps = 2 * len(roles) + 4
-    mentions, sentences = [], []
-    for role in range(len(roles)):
-        progress(_STAGE, 2 * role, steps)
-        mentions.append(fit_mentions(lessons, role))
-        progress(_STAGE, 2 * role + 1, steps)
-        sentences.append(fit_sentences(lessons, role))
+    steps = len(roles) + 4
+    mentions = []
+    for column in range(len(roles)):
+        progress(_STAGE, column, steps)
+        mentions.append(fit_mentions(lessons, column))
     progress(_STAGE, steps - 4, steps)
     batch, whole = lessons.batch, fit_texts(lessons)
-    scores = Scores(_odds(mentions, len(batch.layout.text)), _odds(sentences, len(batch.sentence_text)), whole.odds)
+    odds = np.array([fit.odds for fit in mentions], dtype=np.float32).reshape(len(roles), len(batch.layout.text))
+    scores = Scores(odds.T, whole.odds)
     pooled_texts = fit_relevance(lessons, pool_texts(batch, scores, roles)) if classifies else None
     candidates = pool_mentions(batch, scores, pooled_texts.odds if pooled_texts else None)
     pooled = fit_confidence(lessons, candidates)
@@ -105,8 +106,7 @@ def train(
             rejected=_patterns(nodes, role, Verdict.REJECTED),
             accepted=_patterns(nodes, role, Verdict.ACCEPTED),
             evidence=pooled.weights[number],
-            mention=lessons.mentions.named(mentions[number].weights),
-            sentence=lessons.sentences.named(sentences[number].weights),
+            mention=lessons.mentions.named(mentions[number].weights, _LEAST_OF_A_MENTION),
             edges=edges[role],
             events=events[role],
         )
@@ -125,7 +125,7 @@ def train(
     if pooled_texts:
         text_scores, judged = chance(pooled_texts.odds).round(SCORE_DIGITS), lessons.relevant != UNJUDGED
         cut = thresholds.relevance_threshold(text_scores[judged], lessons.relevant[judged] > 0)
-        words = lessons.whole_texts.named(whole.weights)
+        words = lessons.whole_texts.named(whole.weights, _LEAST_OF_A_TEXT)
         relevance = RelevanceWeights(threshold=cut, evidence=pooled_texts.weights[0], text=words)
         weighed = [Weighed(s >= cut, s, one.extractions) for one, s in zip(weighed, text_scores.tolist(), strict=True)]
     model = WeightedModel(heads=lessons.heads, roles=_at(weights, chosen), relevance=relevance)
@@ -155,10 +155,6 @@ def _what_can_be_learned(texts: Sequence[Text]) -> tuple[list[str], bool, list[s
     elif rare := [role for role in named if role not in roles]:
         notes.append(f"It does not extract {', '.join(rare)}: it needs {for_fillers}.")
     return roles, classifies, notes
-
-
-def _odds(fits: Sequence[Crossed], rows: int) -> Floats:
-    return np.array([fit.odds for fit in fits], dtype=np.float32).reshape(len(fits), rows).T
 
 
 def _patterns(nodes: Collection[ConceptNode], role: str, verdict: Verdict) -> list[str]:

@@ -10,15 +10,17 @@ from slogdesk.extraction.weighted.edges import LEFT, RIGHT, room, step_features
 from slogdesk.extraction.weighted.features import ALWAYS, event_features
 from slogdesk.extraction.weighted.model import Weights
 from slogdesk.extraction.weighted.reading import Reading
-from slogdesk.learning.weighted.fitting import DIGITS, Names, fit_sparse
+from slogdesk.learning.weighted.fitting import DIGITS, Names, Penalty, fit_sparse
 from slogdesk.learning.weighted.labels import Example
 from slogdesk.learning.weighted.lessons import Lessons
 
-_EDGE_STRENGTH = 0.3
-_EVENT_STRENGTH = 0.1
-_LEAST_EVENT_WEIGHT = 0.02
+_EDGES = Penalty(freedom=0.3)
+_EVENTS = Penalty(freedom=0.1)
+_LEAST_EVENT_WEIGHT = 0.05
+_LEAST_EDGE_WEIGHT = 0.03
 # With no tag to say otherwise, a filler is its noun phrase.
 _PHRASE = {ALWAYS: -1.0, "left: inside the phrase": 2.0}
+_PHRASE_STEPS = 20  # how many examples that belief is worth
 
 
 def _distinct(lessons: Lessons) -> Iterator[tuple[int, Reading, Example]]:
@@ -56,10 +58,10 @@ class EdgeLearner:
     def fit(self, without_fold: int | None = None) -> dict[str, Weights]:
         rows = np.flatnonzero(self._folds != without_fold)
         table, taken = self._table, self._taken[rows]
-        fitted = table.named(fit_sparse(table.matrix[rows], taken, np.ones(len(rows)), _EDGE_STRENGTH))
+        fitted = table.named(fit_sparse(table.matrix[rows], taken, np.ones(len(rows)), _EDGES), _LEAST_EDGE_WEIGHT)
         weights = {name: weight for name, weight in fitted.items() if "\t" not in name}
         for name, weight in _PHRASE.items():
-            weights[name] = round(weights.get(name, 0.0) + weight * 20 / (20 + len(rows)), DIGITS)
+            weights[name] = round(weights.get(name, 0.0) + weight * _PHRASE_STEPS / (_PHRASE_STEPS + len(rows)), DIGITS)
         by_role = [dict(weights) for _ in self._roles]
         for name, weight in fitted.items():
             role, tab, feature = name.partition("\t")
@@ -83,9 +85,7 @@ def fit_events(lessons: Lessons) -> dict[str, dict[str, Weights]]:
     table = names.table(rows.rows(), np.array(texts, dtype=int))
     contested = sorted({event for seen in counts.values() if len(seen) > 1 for event in seen})
     fitted = {
-        event: table.named(
-            fit_sparse(table.matrix, np.equal(events, event).astype(int), np.ones(len(events)), _EVENT_STRENGTH)
-        )
+        event: table.named(fit_sparse(table.matrix, np.equal(events, event).astype(int), np.ones(len(events)), _EVENTS))
         for event in contested
     }
 

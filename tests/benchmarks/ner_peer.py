@@ -1,0 +1,89 @@
+"""spaCy's entity recogniser, trained on the same tags: a blank pipeline with a larger model's word vectors."""
+
+import random
+import re
+import sys
+import time
+from typing import NamedTuple
+
+from slogdesk.records import Extraction
+from slogdesk.scoring.extractions import score_extractions
+
+MOST_EPOCHS = 30
+PATIENCE = 3
+WORDS_IN_A_BATCH = 1000
+
+
+class Best(NamedTuple):
+    extractions: list  # for each check text
+    epoch: int
+    seconds: float  # of processor time spent in training up to that epoch, without the scoring between epochs
+
+
+def spans(text):
+    """A tag given by wording stands at every mention."""
+    for tag in text.tags:
+        if tag.span and not tag.by_wording:
+            yield (*tag.span, tag.role)
+        for wording in (tag.text, *tag.also) if tag.by_wording else ():
+            expression = r"\s+".join(map(re.escape, wording.split()))
+            for found in re.finditer(rf"(?<!\w){expression}(?!\w)", text.text, re.IGNORECASE):
+                yield (*found.span(), tag.role)
+
+
+def document(nlp, text):
+    """Return it without line breaks, and in lower case if it is in capitals, which suits the vectors."""
+    from spacy.tokens import Doc
+
+    content = text.text.lower() if text.text.isupper() else text.text
+    tokens = [token for token in nlp.tokenizer(content) if not token.is_space]
+    return Doc(nlp.vocab, [token.text for token in tokens]), [(t.idx, t.idx + len(t)) for t in tokens]
+
+
+def example(nlp, text):
+    from spacy.tokens import Span
+    from spacy.training import Example
+    from spacy.util import filter_spans
+
+    doc, offsets = document(nlp, text)
+    gold, entities = doc.copy(), []
+    for start, end, role in spans(text):
+        if inside := [number for number, (a, b) in enumerate(offsets) if a < end and start < b]:
+            entities.append(Span(gold, inside[0], inside[-1] + 1, role))
+    gold.ents = filter_spans(entities)
+    return Example(doc, gold)
+
+
+def extract(nlp, texts):
+    docs, offsets = zip(*(document(nlp, text) for text in texts), strict=True)
+    for text, doc, places in zip(texts, nlp.pipe(docs, batch_size=16), offsets, strict=True):
+        found = [(entity.label_, places[entity.start][0], places[entity.end - 1][1]) for entity in doc.ents]
+        yield [Extraction(role, None, text.text[a:b], a, b, "", (a, b)) for role, a, b in found]
+
+
+def train_ner(training, check, match, vectors):
+    """The best epoch is chosen on the check set itself, which favours this peer."""
+    import spacy
+    from spacy.util import fix_random_seed, minibatch_by_words
+
+    fix_random_seed(0)
+    nlp = spacy.blank("en", vocab=spacy.load(vectors).vocab)
+    nlp.add_pipe("ner", config={"model": {"tok2vec": {"pretrained_vectors": True}}})
+    examples = [example(nlp, text) for text in training]
+    optimizer = nlp.initialize(lambda: examples)
+    best, best_f, seconds = Best([[] for _ in check], 0, 0.0), 0.0, 0.0
+    for epoch in range(1, MOST_EPOCHS + 1):
+        started = time.process_time()
+        random.Random(epoch).shuffle(examples)
+        for batch in minibatch_by_words(examples, WORDS_IN_A_BATCH):
+            nlp.update(batch, sgd=optimizer, drop=0.1)
+        seconds += time.process_time() - started
+        extractions = list(extract(nlp, check))
+        f = score_extractions(zip(check, extractions, strict=True), match).macro_f
+        print(f"spaCy NER, epoch {epoch}: F {f:.3f} after {seconds:.0f} s", file=sys.stderr)
+        if f > best_f:
+            best, best_f = Best(extractions, epoch, seconds), f
+        # An epoch of a few texts is only a few updates, so those get longer to improve.
+        if best_f and epoch - best.epoch >= PATIENCE * (1 + (len(training) < 500)):
+            break
+    return best
