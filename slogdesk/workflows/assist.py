@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.text_edits import add_tag
-from slogdesk.records import Split, Text, TypeKind, Verdict
+from slogdesk.records import Extraction, Span, Split, Tag, Text, TypeKind, Verdict
 from slogdesk.store.texts import TextFilter, TextSummary
 
 if TYPE_CHECKING:
@@ -160,18 +160,19 @@ def _standing(doubt: "Doubt", text: Text) -> Iterator[Mistake]:
     """Yield the mistake unless the text has been mended since training."""
     from slogdesk.learning.weighted.mistakes import untagged
 
-    where, confidence = (text.id or 0, text.name), round(doubt.confidence, 4)
+    def mistake(kind: MistakeKind, span: Span, what: Tag | Extraction, message: str, tag_id: int | None) -> Mistake:
+        sure = round(doubt.confidence, 4)
+        return Mistake(kind, text.id or 0, text.name, *span, what.role, what.event, what.text, sure, message, tag_id)
+
     for one in untagged([doubt.missed], text.tags) if doubt.missed and text.done else ():
         message = f"Other texts would tag this as {one.role}: {one.pattern}"
-        what = (one.start, one.end, one.role, one.event, one.text)
-        yield Mistake(MistakeKind.MISSED_PHRASE, *where, *what, confidence, message, None)
+        yield mistake(MistakeKind.MISSED_PHRASE, (one.start, one.end), one, message, None)
     for tag in text.tags:
         if doubt.tag and tag.span and (tag.id, tag.role, tag.span) == (doubt.tag.id, doubt.tag.role, doubt.tag.span):
             message = f"Nothing like this is tagged as {tag.role} in other texts."
             if doubt.better_role:
                 message = f"Other texts would tag this as {doubt.better_role}, not {tag.role}."
-            what = (*tag.span, tag.role, tag.event, tag.text)
-            yield Mistake(MistakeKind.DOUBTFUL_TAG, *where, *what, confidence, message, tag.id)
+            yield mistake(MistakeKind.DOUBTFUL_TAG, tag.span, tag, message, tag.id)
 
 
 def _finished_texts(project: Project) -> frozenset[TextSummary]:

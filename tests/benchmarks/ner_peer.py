@@ -64,7 +64,8 @@ def extract(nlp, texts):
 def train_ner(training, check, match, vectors):
     """The best epoch is chosen on the check set itself, which favours this peer."""
     import spacy
-    from spacy.util import fix_random_seed, minibatch_by_words
+    from spacy.training.batchers import minibatch_by_words
+    from spacy.util import fix_random_seed
 
     fix_random_seed(0)
     nlp = spacy.blank("en", vocab=spacy.load(vectors).vocab)

@@ -31,7 +31,7 @@ class Candidates(NamedTuple):
 
 
 def chance(odds: Floats) -> Floats:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def _greatest(values: Floats, groups: Ints, count: int) -> Floats:
@@ -66,7 +66,7 @@ def pool_mentions(batch: Batch, scores: Scores, relevance: Floats | None) -> Can
     sizes = np.bincount(layout.entity, minlength=count)[entity]
     by_sentence = _greatest(own, layout.sentence, int(layout.sentence.max(initial=0)) + 1)
     longest = _greatest(layout.name_length[:, None].astype(float), layout.entity, count)[entity, 0]
-    named = layout.name_length[mention] > 0
+    named = (layout.name_length[mention] > 0).astype(float)
     relevant = np.zeros(texts) if relevance is None else np.log(chance(np.maximum(relevance, FLOOR)))
 
     def linked(groups: Ints) -> Floats:
@@ -95,8 +95,8 @@ def pool_mentions(batch: Batch, scores: Scores, relevance: Floats | None) -> Can
         "how late it is first mentioned": np.log1p(layout.position[entity]),
         "the length of the text": np.log1p(np.diff(batch.first_mention))[text] - 4,
         "it is a name": named,
-        "it is a short form": named & (layout.name_length[mention] < longest),
-        "this is its first mention": mention == entity,
+        "it is a short form": named * (layout.name_length[mention] < longest),
+        "this is its first mention": (mention == entity).astype(float),
     }
     return Candidates(mention, role, evidence)
 

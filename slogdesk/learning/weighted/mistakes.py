@@ -46,9 +46,9 @@ def _doubtful_tags(lessons: Lessons, candidates: Candidates, confidences: Floats
         things: dict[int, tuple[Tag, list[int]]] = {}
         for example in examples:
             things.setdefault(id(example.tag), (example.tag, []))[1].append(entities[base + example.mention])
-        for tag, own in things.values():
-            others = by_entity[own].max(axis=0) * (1 - tagged_as[own].max(axis=0))
-            support.append((text, tag, float(by_entity[own, lessons.roles.index(tag.role)].max()), others))
+        for tag, its in things.values():
+            others = by_entity[its].max(axis=0) * (1 - tagged_as[its].max(axis=0))
+            support.append((text, tag, float(by_entity[its, lessons.roles.index(tag.role)].max()), others))
     foreseen = {}
     for role in lessons.roles:
         passed = [own >= _UNLIKELY for _, tag, own, _ in support if tag.role == role]
