@@ -35,7 +35,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = "Save it as .docx, .xlsx, PDF or plain text."
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _JSON = re.compile(r'[\s\[]*\{\s*"[^"\r\n]*"\s*:')
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)\b", re.I | re.DOTALL)
+_HTML = re.compile(r"\s*(?>(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*)<(?:!doctype\s+html|html|head|body)\b", re.I | re.DOTALL)
 
 
 def recognise(source: Source) -> Kind:
