@@ -25,6 +25,9 @@ NODE_PRIOR = 1.0
 TRIGGER_POWER = 2.5
 # With fewer tagged things than this, a role's tags cannot show where its bar lies or that a constraint helps.
 MIN_TAGGED = 12
+# A node that is right this seldom in this many fillers was taught by accident, as "was murdered on <victim>" is.
+# A constraint could hide that, but not from a person who reads the dictionary.
+ACCIDENT_RIGHT, ACCIDENT_SEEN = 2, 12
 USUAL_BAR = 0.25
 BAR_RANGE = (0.08, 0.45)
 
@@ -59,7 +62,7 @@ def filler_kinds(
             return Kind.UNKNOWN
         return Kind.OTHER if classes.isdisjoint(role_classes[role]) else Kind.ROLE_CLASS
 
-    table = np.array([[kind(classes, role) for classes in sets] for role in corpus.roles], dtype=np.intp)
+    table = np.array([[kind(classes, role) for classes in sets] for role in corpus.roles], dtype=np.int8)
     return table.reshape(len(corpus.roles), len(sets))[roles, which]
 
 
@@ -74,13 +77,13 @@ def advise(corpus: Corpus, semantics: Semantics, nodes: Sequence[ConceptNode], t
     lexicon, lexicon_without_one, role_classes = semantics
     roles = role_numbers(corpus, [node.role or node.suggested_role for node in nodes])
     fills = fills_of(corpus, nodes)
-    kinds = np.empty(len(fills.node), dtype=np.intp)
+    kinds = np.empty(len(fills.node), dtype=np.int8)
     for part, its_lexicon in ((fills.right, lexicon_without_one), (~fills.right, lexicon)):
         kinds[part] = filler_kinds(corpus, its_lexicon, role_classes, fills.phrase[part], fills.role[part])
     cells, shape = fills.node * len(Kind) + kinds, (len(nodes), len(Kind))
     seen, right = (
-        np.bincount(cells, weights, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
-        for weights in (None, fills.right)
+        np.bincount(part, minlength=shape[0] * shape[1]).reshape(shape).astype(float)
+        for part in (cells, cells[fills.right])
     )
 
     # The last row of each per-role table serves the nodes with no role.
@@ -96,10 +99,11 @@ def advise(corpus: Corpus, semantics: Semantics, nodes: Sequence[ConceptNode], t
     usual_lift = ((lifted_seen.sum(axis=1) + 1) / (role_seen.sum(axis=1) + 1))[roles, None]
     estimates = _estimates(own_right, own_seen, _lifted(usual, lift / usual_lift))
 
-    lessons = lessons[fills.node]
-    lift = triggers.lift(fills.node, lessons + 1, lessons + triggers.in_tagged_sentence[fills.phrase])[:, None]
+    # Only the taught nodes set the bars. Each fill is left out, and so is the lesson that taught its node.
+    fills, kinds = fills.take(taught[fills.node]), kinds[taught[fills.node]]
+    lift = triggers.lift(fills.node, 2, 1 + triggers.in_tagged_sentence[fills.phrase])[:, None]
     usual = _lifted(usual[fills.node], lift**TRIGGER_POWER / usual_lift[fills.node])
-    bars = _bars(fills, _left_out(fills, kinds, right, seen, usual, taught))[roles]
+    bars = _bars(fills, _left_out(fills, kinds, right, seen, usual))[roles]
 
     # What each constraint would gain, from the tightest to none at all.
     weights = seen + mix
@@ -111,7 +115,8 @@ def advise(corpus: Corpus, semantics: Semantics, nodes: Sequence[ConceptNode], t
     precision = np.cumsum(weights * estimates, axis=1)[chosen] / np.cumsum(weights, axis=1)[chosen]
     constraints = [[constraint_for(role, role_classes, kind) for kind in Kind] for role in corpus.roles]
     classes = [constraints[role][kind] if role >= 0 else () for role, kind in zip(roles, loosest, strict=True)]
-    return Advice(gains[chosen] > 0, classes, precision, seen.sum(axis=1).astype(int))
+    accidental = (right.sum(axis=1) <= ACCIDENT_RIGHT) & (seen.sum(axis=1) >= ACCIDENT_SEEN)
+    return Advice((gains[chosen] > 0) & ~accidental, classes, precision, seen.sum(axis=1).astype(int))
 
 
 def _by_role(counts: Floats, roles: Ints, role_count: int) -> Floats:
@@ -137,11 +142,11 @@ def _lifted(share: Floats, lift: Floats) -> Floats:
     return share * lift / (share * lift + 1 - share)
 
 
-def _left_out(fills: Fills, kinds: Ints, right: Floats, seen: Floats, usual: Floats, taught: Mask) -> Floats:
+def _left_out(fills: Fills, kinds: Ints, right: Floats, seen: Floats, usual: Floats) -> Floats:
     """Estimate each fill's precision without it. A node that it alone taught would not be there, and scores 0."""
     own = np.eye(len(Kind))[kinds]
     right, seen = right[fills.node] - own * fills.right[:, None], seen[fills.node] - own
-    there = taught[fills.node] & (right.sum(axis=1) > 0)
+    there = right.sum(axis=1) > 0
     estimates = _estimates(*_without_lesson(right, seen, there), usual)
     return np.asarray(estimates[np.arange(len(kinds)), kinds] * there)
 

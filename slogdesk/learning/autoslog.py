@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from slogdesk.corpus import Corpus, Index, Ints, expand_ranges
-from slogdesk.patterns.templates import teachable
-from slogdesk.records import ConceptNode
+from slogdesk.extraction.lexicon import general_classes
+from slogdesk.patterns.templates import TEMPLATE_BY_NAME, Slot, teachable
+from slogdesk.records import ConceptNode, Pattern, PhraseKind
 
 NO_OCCURRENCE = -1
 
@@ -19,10 +20,24 @@ def first_choices(index: Index, phrases: Ints) -> Ints:
     patterns, which = np.unique(index.occurrences.pattern[found], return_inverse=True)
     fit = np.array([teachable(index.vocabulary.patterns[pattern]) for pattern in patterns.tolist()], dtype=bool)
     keep = fit[which] & (index.occurrences.negated[found] == 0)
+    odd = np.array([_has_unknown_noun(index.vocabulary.patterns[pattern]) for pattern in patterns.tolist()], dtype=bool)
+    keep[odd[which]] &= np.array([not _inside_a_name(index, place) for place in found[odd[which]].tolist()], dtype=bool)
     owners, first = np.unique(owners[keep], return_index=True)
     choices = np.full(len(phrases), NO_OCCURRENCE)
     choices[owners] = found[keep][first]
     return choices
+
+
+def _has_unknown_noun(pattern: Pattern) -> bool:
+    return TEMPLATE_BY_NAME[pattern.template].slot is Slot.MODIFIER and not general_classes(pattern.words[0])
+
+
+def _inside_a_name(index: Index, occurrence: int) -> bool:
+    """A first name before a surname teaches a pattern that fits one person."""
+    row = index.occurrence_text[occurrence]
+    within = slice(index.first_phrase[row], index.first_phrase[row + 1])
+    headed = index.phrases.head_start[within] == index.occurrences.trigger_start[occurrence]
+    return bool((index.phrases.kind[within][headed] & PhraseKind.NAME.value).any())
 
 
 def taught_nodes(corpus: Corpus) -> list[ConceptNode]:

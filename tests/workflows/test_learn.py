@@ -52,6 +52,12 @@ def test_later_mentions_teach_only_for_a_tag_that_was_given_as_a_wording(project
     assert set(taught(project)) == set(["<victim> was kidnapped", "<victim> was murdered"][:count])
 
 
+def test_part_of_a_name_teaches_nothing_but_a_modifier_of_a_noun_does(project):
+    add_texts(project, "They met [Anabel|victim] Quorvasz.", "Police investigated the [embassy|target] bombing.")
+    learn(project)
+    assert set(taught(project)) == {"<target> bombing"}
+
+
 def test_a_judged_node_outlives_its_tag_and_a_pending_one_does_not(project):
     texts = add_texts(project, "[The judge|victim|murder] was murdered.", "[The priest|victim] was kidnapped.")
     learn(project)
