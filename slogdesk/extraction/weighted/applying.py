@@ -9,12 +9,14 @@ import numpy as np
 from slogdesk.corpus import Floats
 from slogdesk.extraction.weighted.batch import Rows, build_batch
 from slogdesk.extraction.weighted.deciding import Filler, Verdicts, by_text, choose_fillers
-from slogdesk.extraction.weighted.describing import SCORE_DIGITS, describe
+from slogdesk.extraction.weighted.describing import describe
 from slogdesk.extraction.weighted.evidence import Evidence, Scores, chance, pool_mentions, pool_texts
 from slogdesk.extraction.weighted.features import ALWAYS
 from slogdesk.extraction.weighted.model import WeightedModel
 from slogdesk.extraction.weighted.reading import Reading
 from slogdesk.records import Analysis, Extraction
+
+_SCORE_DIGITS = 6
 
 
 class Weighed(NamedTuple):
@@ -65,7 +67,10 @@ class Weigher:
 
     def weigh(self, texts: Sequence[tuple[str, Analysis]]) -> list[Weighed]:
         """Classify and extract from (content, analysis) pairs. A text's result does not depend on the others."""
-        return [self.conclude(considered) for considered in self.consider(texts)]
+        return [
+            at_thresholds(self.model, score, [self._describe(reading, filler) for filler in fillers])
+            for reading, score, fillers in self.consider(texts)
+        ]
 
     def consider(self, texts: Sequence[tuple[str, Analysis]], floor: float | None = None) -> list[Considered]:
         """Find the fillers whose confidence reaches `floor`, or by default their role's threshold."""
@@ -87,18 +92,17 @@ class Weigher:
             )
         ]
 
-    def conclude(self, considered: Considered) -> Weighed:
-        roles, relevance = self.model.roles, self.model.relevance
-        passing = [filler for filler in considered.fillers if filler.confidence >= roles[filler.role].threshold]
-        extractions = [self.describe(considered.reading, filler) for filler in passing]
-        extractions.sort(key=lambda found: (found.start, found.end, found.role))
-        if relevance is None or considered.score is None:
-            return Weighed(None, None, extractions)
-        score = round(considered.score, SCORE_DIGITS)
-        return Weighed(score >= relevance.threshold, score, extractions)
-
-    def describe(self, reading: Reading, filler: Filler) -> Extraction:
+    def _describe(self, reading: Reading, filler: Filler) -> Extraction:
         return describe(reading, filler, self.model.roles[filler.role], self._verdicts[filler.role])
+
+
+def at_thresholds(model: WeightedModel, score: float | None, extractions: Iterable[Extraction]) -> Weighed:
+    passing = [one for one in extractions if (one.confidence or 0.0) >= model.roles[one.role].threshold]
+    passing.sort(key=lambda one: (one.start, one.end, one.role))
+    if model.relevance is None or score is None:
+        return Weighed(None, None, passing)
+    score = round(score, _SCORE_DIGITS)
+    return Weighed(score >= model.relevance.threshold, score, passing)
 
 
 def _sum(evidence: Evidence, weights: Mapping[str, float]) -> Floats:

@@ -9,7 +9,6 @@ from slogdesk.extraction.weighted.reading import Reading
 from slogdesk.patterns.wording import show
 from slogdesk.records import Extraction
 
-SCORE_DIGITS = 6
 _CONFIDENCE_DIGITS = 4
 _REASONS = 3
 _TECHNICAL = frozenset(

@@ -8,7 +8,7 @@ from slogdesk.extraction.weighted.words import kinds, shape
 from slogdesk.records import Analysis, Occurrence, PhraseKind
 from slogdesk.scoring.matching import PRONOUNS
 
-LONGEST_NAME = 8
+_LONGEST_NAME = 8
 _OPENING = frozenset("([<")
 _CLOSING = frozenset(")]>")
 _PLAIN_SHAPES = frozenset(["x", "Xx"])
@@ -69,7 +69,7 @@ class Reading:
             if word in PRONOUNS or not wanted:
                 continue
             sentence = bisect_right(self.bounds, token) - 1
-            stop = max(self.bounds[sentence], token - LONGEST_NAME + 1)
+            stop = max(self.bounds[sentence], token - _LONGEST_NAME + 1)
             first = token + 1
             while first > stop and named[first - 1]:
                 first -= 1

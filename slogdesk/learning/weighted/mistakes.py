@@ -9,7 +9,7 @@ from slogdesk.corpus import Floats
 from slogdesk.extraction.weighted.evidence import Candidates
 from slogdesk.learning.weighted.lessons import Lessons
 from slogdesk.records import Extraction, Tag, Text
-from slogdesk.scoring.matching import head_key
+from slogdesk.scoring.matching import exact_key, head_key
 
 _LIKELY = 0.5
 _UNLIKELY = 0.02
@@ -70,9 +70,16 @@ def _missed_phrases(texts: Sequence[Text], found: Sequence[Sequence[Extraction]]
 def untagged(extractions: Sequence[Extraction], tags: Sequence[Tag]) -> list[Extraction]:
     """Leave out what overlaps a tag, and what is tagged with the same role elsewhere in the text."""
     spans = [tag.span for tag in tags if tag.span]
-    worded = {(tag.role, head_key(wording)) for tag in tags for wording in (tag.text, *tag.also)}
-    return [
-        one
-        for one in extractions
-        if (one.role, head_key(one.text)) not in worded and not any(a < one.end and one.start < b for a, b in spans)
-    ]
+    worded: dict[tuple[str, str], list[set[str]]] = {}
+    for tag in tags:
+        for wording in (tag.text, *tag.also):
+            worded.setdefault((tag.role, head_key(wording)), []).append(set(exact_key(wording).split()))
+
+    def is_tagged(one: Extraction) -> bool:
+        # "The men" may be the "armed men", but Acme Corp is not Zenith Corp.
+        words, alike = set(exact_key(one.text).split()), worded.get((one.role, head_key(one.text)), ())
+        return any(words <= other or other <= words for other in alike) or any(
+            start < one.end and one.start < end for start, end in spans
+        )
+
+    return [one for one in extractions if not is_tagged(one)]

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from slogdesk.corpus import UNJUDGED, Floats
 from slogdesk.errors import UserError
-from slogdesk.extraction.weighted.applying import Weighed
+from slogdesk.extraction.weighted.applying import Weighed, at_thresholds
 from slogdesk.extraction.weighted.deciding import Verdicts, by_text, choose_fillers
-from slogdesk.extraction.weighted.describing import SCORE_DIGITS, describe
+from slogdesk.extraction.weighted.describing import describe
 from slogdesk.extraction.weighted.evidence import Candidates, Scores, chance, pool_mentions, pool_texts
 from slogdesk.extraction.weighted.model import RelevanceWeights, RoleWeights, WeightedModel
 from slogdesk.learning.weighted import thresholds
@@ -27,7 +28,7 @@ from slogdesk.scoring.grid import FEW_TEXTS, require_share
 
 # Only what two texts share is learned.
 FEWEST_TEXTS = 2
-# Smaller weights are most of the file and change no score. A text shares each weight among its many words.
+# Smaller weights are most of the file and count for next to nothing. A text shares each weight among its many words.
 _LEAST_OF_A_MENTION = 0.015
 _LEAST_OF_A_TEXT = 0.04
 _STAGE = "Weighing features"
@@ -89,11 +90,11 @@ def train(
         progress(_STAGE, column, steps)
         mentions.append(fit_mentions(lessons, column))
     progress(_STAGE, steps - 4, steps)
-    batch, whole = lessons.batch, fit_texts(lessons)
+    batch, words = lessons.batch, fit_texts(lessons)
     odds = np.array([fit.odds for fit in mentions], dtype=np.float32).reshape(len(roles), len(batch.layout.text))
-    scores = Scores(odds.T, whole.odds)
-    pooled_texts = fit_relevance(lessons, pool_texts(batch, scores, roles)) if classifies else None
-    candidates = pool_mentions(batch, scores, pooled_texts.odds if pooled_texts else None)
+    scores = Scores(odds.T, words.odds)
+    relevance, text_odds = _relevance(lessons, scores, words.weights) if classifies else (None, None)
+    candidates = pool_mentions(batch, scores, text_odds)
     pooled = fit_confidence(lessons, candidates)
 
     progress(_STAGE, steps - 3, steps)
@@ -115,22 +116,21 @@ def train(
     confidences = chance(pooled.odds)
     found = _out_of_fold(lessons, candidates, confidences, weights, edge_learner)
     progress(_STAGE, steps - 1, steps)
-    chosen = thresholds.role_thresholds(
-        [pair for pair in zip(lessons.texts, found, strict=True) if pair[0].done], roles
-    )
-    weighed = [
-        Weighed(None, None, [one for one in some if (one.confidence or 0) >= chosen[one.role]]) for some in found
-    ]
-    relevance = None
-    if pooled_texts:
-        text_scores, judged = chance(pooled_texts.odds).round(SCORE_DIGITS), lessons.relevant != UNJUDGED
-        cut = thresholds.relevance_threshold(text_scores[judged], lessons.relevant[judged] > 0)
-        words = lessons.whole_texts.named(whole.weights, _LEAST_OF_A_TEXT)
-        relevance = RelevanceWeights(threshold=cut, evidence=pooled_texts.weights[0], text=words)
-        weighed = [Weighed(s >= cut, s, one.extractions) for one, s in zip(weighed, text_scores.tolist(), strict=True)]
+    finished = [(text, extractions) for text, extractions in zip(lessons.texts, found, strict=True) if text.done]
+    chosen = thresholds.role_thresholds(finished, roles)
     model = WeightedModel(heads=lessons.heads, roles=_at(weights, chosen), relevance=relevance)
-    held_out = list(map(HeldOut, lessons.texts, weighed))
+    text_scores = [None] * len(found) if text_odds is None else chance(text_odds).tolist()
+    held_out = list(map(HeldOut, lessons.texts, map(partial(at_thresholds, model), text_scores, found)))
     return Trained(model, notes, held_out, doubts(lessons, candidates, confidences, found))
+
+
+def _relevance(lessons: Lessons, scores: Scores, of_words: Floats) -> tuple[RelevanceWeights, Floats]:
+    """Return the weights, and each text's log-odds out of fold."""
+    [evidence], odds = fit_relevance(lessons, pool_texts(lessons.batch, scores, lessons.roles))
+    judged = lessons.relevant != UNJUDGED
+    threshold = thresholds.relevance_threshold(chance(odds[judged]), lessons.relevant[judged] > 0)
+    text = lessons.whole_texts.named(of_words, _LEAST_OF_A_TEXT)
+    return RelevanceWeights(threshold=threshold, evidence=evidence, text=text), odds
 
 
 def _what_can_be_learned(texts: Sequence[Text]) -> tuple[list[str], bool, list[str]]:

@@ -56,6 +56,7 @@ class EdgeLearner:
         self._taken, self._folds = np.array(taken, dtype=np.int8), lessons.folds[texts]
 
     def fit(self, without_fold: int | None = None) -> dict[str, Weights]:
+        """A role's own features, named with its number and a tab, are added into its copy of the shared ones."""
         rows = np.flatnonzero(self._folds != without_fold)
         table, taken = self._table, self._taken[rows]
         fitted = table.named(fit_sparse(table.matrix[rows], taken, np.ones(len(rows)), _EDGES), _LEAST_EDGE_WEIGHT)
