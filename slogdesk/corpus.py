@@ -115,6 +115,10 @@ class Index:
         ids = np.array([self.vocabulary.pattern_ids.get(pattern, -1) for pattern in patterns], dtype=np.int64)
         return np.where(ids < self.pattern_count, ids, -1)
 
+    def occurrence_counts(self, pattern_ids: Ints) -> Ints:
+        _, bounds = self._by_pattern
+        return np.asarray(np.maximum(bounds[pattern_ids + 1] - bounds[pattern_ids], 0))
+
     def occurrences_of(self, pattern_ids: Ints) -> tuple[Ints, Ints]:
         """Return pairs of a position in `pattern_ids` and an occurrence of that pattern, both ascending."""
         order, bounds = self._by_pattern
@@ -142,7 +146,7 @@ class Corpus:
     done: Mask  # per row
     test_sets: Sequence[str | None]  # per row
     marks: Marks
-    roles: Sequence[str]
+    roles: Sequence[str]  # where the learners find a tie, the earlier role or event wins
     events: Sequence[str]
 
     @cached_property

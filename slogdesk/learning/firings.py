@@ -10,6 +10,8 @@ from slogdesk.learning.fillers import is_pronoun
 from slogdesk.records import ConceptNode
 
 NO_TAG = -1
+# A large project's nodes fire millions of times, and each occurrence takes about 100 bytes while it is judged.
+_OCCURRENCES_PER_PASS = 500_000
 
 
 class Fills(NamedTuple):
@@ -59,20 +61,32 @@ def fills_of(corpus: Corpus, nodes: Sequence[ConceptNode]) -> Fills:
     tagged = np.bincount(marks.role[np.unique(own_tags, return_index=True)[1]], minlength=len(corpus.roles))
     # The tags say nothing of a role that no one has tagged.
     judgeable = np.append(tagged, 0)[roles] > 0
-    owners, found = index.occurrences_of(np.where(judgeable, index.pattern_ids([node.pattern for node in nodes]), -1))
+    patterns = np.where(judgeable, index.pattern_ids([node.pattern for node in nodes]), -1)
+    passes = np.cumsum(index.occurrence_counts(patterns)) // _OCCURRENCES_PER_PASS
+    groups = np.split(np.arange(len(nodes), dtype=np.int32), np.flatnonzero(np.diff(passes)) + 1)
+    columns = zip(*(_things_extracted(corpus, group, patterns, roles) for group in groups), strict=True)
+    owners, phrases, things = map(np.concatenate, columns)
+    numbers = np.unique(things, return_inverse=True)[1].astype(np.int32)
+    return Fills(owners, roles.astype(np.int32)[owners], phrases, things < 0, numbers, tagged)
+
+
+def _things_extracted(corpus: Corpus, nodes: Ints, patterns: Ints, roles: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return a node, a phrase and a code for each thing that these nodes extract. A tagged one's is negative."""
+    index = corpus.index
+    places, found = index.occurrences_of(patterns[nodes])
     phrases = index.occurrences.phrase[found]
     keep = corpus.train[index.phrase_text[phrases]] & (index.occurrences.negated[found] == 0)
     keep &= ~is_pronoun(index, phrases)
-    owners, phrases = owners[keep], phrases[keep]
+    owners, phrases = nodes[places[keep]], phrases[keep]
     tags, marked = tags_at(corpus, phrases, roles[owners])
     keep = marked | corpus.done[index.phrase_text[phrases]]
     owners, phrases, tags = owners[keep], phrases[keep], tags[keep]
 
     heads = index.phrase_text[phrases].astype(np.int64) * index.word_count + index.phrases.head[phrases]
     things = np.where(tags != NO_TAG, -1 - tags, heads * len(corpus.roles) + roles[owners])
-    _, things = np.unique(things, return_inverse=True)
-    _, first = np.unique(owners * (len(things) + 1) + things, return_index=True)
-    return Fills(owners[first], roles[owners[first]], phrases[first], tags[first] != NO_TAG, things[first], tagged)
+    _, numbers = np.unique(things, return_inverse=True)
+    _, first = np.unique(owners.astype(np.int64) * len(things) + numbers, return_index=True)
+    return owners[first], phrases[first], things[first]
 
 
 def frequencies(corpus: Corpus, nodes: Sequence[ConceptNode], texts: Mask) -> Ints:

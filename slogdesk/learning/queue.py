@@ -20,17 +20,18 @@ def gains(fills: Fills, useful: Mask, precision: Floats) -> Floats:
     A node gains only by things that no earlier node extracts, so a near twin of an earlier node comes late.
     """
     bounds = np.searchsorted(fills.node, np.arange(len(useful) + 1)).tolist()
-    things = fills.thing.tolist()
     # A node is right about its own lessons by construction, so its estimated precision values each thing.
     worth = np.maximum(precision - _COST_OF_ERROR * (1 - precision), 0.01)
-    values = (worth[fills.node] / np.maximum(fills.tagged, 1)[fills.role] / max(len(fills.tagged), 1)).tolist()
+    # Views read as quickly as lists, without an object for each of what may be millions of fills.
+    values = (worth[fills.node] / np.maximum(fills.tagged, 1)[fills.role] / max(len(fills.tagged), 1)).data
+    things = fills.thing.data
     covered: set[int] = set()
 
     def gain(node: int) -> float:
         return sum(values[place] for place in range(bounds[node], bounds[node + 1]) if things[place] not in covered)
 
     result = np.zeros(len(useful))
-    heap = [(-gain(node), node) for node in np.flatnonzero(useful).tolist()]
+    heap = [(-gain(node), node) for node in np.flatnonzero(useful & (np.diff(bounds) > 0)).tolist()]
     heapq.heapify(heap)
     while heap:
         _, node = heapq.heappop(heap)

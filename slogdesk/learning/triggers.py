@@ -22,7 +22,7 @@ class TriggerCounts(NamedTuple):
     usual: float
     in_tagged_sentence: Mask  # per phrase
 
-    def lift(self, nodes: Ints, fewer_sentences: Ints, fewer_tagged: Ints) -> Floats:
+    def lift(self, nodes: Ints, fewer_sentences: Ints | int, fewer_tagged: Ints) -> Floats:
         """How many times likelier than usual the nodes' sentences are to hold a tag, with some of them left out."""
         tagged = np.maximum(self.tagged[nodes] - fewer_tagged, 0)
         sentences = np.maximum(self.sentences[nodes] - fewer_sentences, tagged)

@@ -171,7 +171,7 @@ def _review(project: Project) -> tuple[ReviewTable, Relearned]:
     frequency = frequencies(corpus, nodes, corpus.learnable)
     gain = gains(fills, opinion.advised & opinion.extracts, opinion.precision)
     order = review_order(nodes, gain, opinion.advised, frequency)
-    fills = fills._replace(node=np.argsort(order)[fills.node])
+    fills = fills._replace(node=np.argsort(order).astype(np.int32)[fills.node])
     table = ReviewTable(
         nodes=[nodes[place] for place in order.tolist()],
         ids=np.array([node.id for node in nodes], dtype=np.int64)[order],
