@@ -11,6 +11,7 @@ from slogdesk.patterns.enumeration import analyse
 from slogdesk.patterns.screening import Screen
 from slogdesk.patterns.templates import family_of
 from slogdesk.patterns.wording import show
+from slogdesk.progress import Pulse, no_pulse
 from slogdesk.records import Analysis, ConceptNode, Extraction, FiredSignature, Occurrence, Pattern, Result
 from slogdesk.scoring.ranking import text_score
 
@@ -139,7 +140,9 @@ def extractor_for(dictionary: "Dictionary") -> Extractor:
     return WeightedExtractor(dictionary.weighted) if dictionary.weighted else PatternExtractor(dictionary)
 
 
-def apply_batch(batch: Sequence[tuple[str, str]], extractor: Extractor, model: str) -> list[Result]:
+def apply_batch(
+    batch: Sequence[tuple[str, str]], extractor: Extractor, model: str, pulse: Pulse = no_pulse
+) -> list[Result]:
     """Parse and read (name, content) pairs. This is what worker processes run."""
-    parses = load_parser(model).parse([content for _, content in batch], keep=extractor.keep)
+    parses = load_parser(model).parse([content for _, content in batch], extractor.keep, pulse)
     return extractor.results([Parsed(*text, analyse(parse)) for text, parse in zip(batch, parses, strict=True)])

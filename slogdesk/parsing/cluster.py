@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from slogdesk.errors import UserError
 from slogdesk.parsing.executors import Workers
+from slogdesk.progress import Pulse
 
 CONNECT_SECONDS = 5
 # How long a cluster may be without any worker: enough for Dask to restart one.
@@ -39,7 +40,7 @@ def cluster_workers(address: str, function: Callable[..., Any], shared: tuple[An
     def size() -> int:
         return max(1, sum(client.nthreads().values()))
 
-    def result(future: Any) -> Any:
+    def result(future: Any, pulse: Pulse) -> Any:
         staffed = time.monotonic()
         while True:
             try:
@@ -47,6 +48,7 @@ def cluster_workers(address: str, function: Callable[..., Any], shared: tuple[An
             except TimeoutError:
                 if future.done():
                     return future.result()
+                pulse()
                 if client.status != "running":
                     raise ConnectionError from None
                 if client.nthreads():

@@ -1,6 +1,7 @@
 """Runs one function over a stream of batches: in this process, on this machine's cores, or on a Dask cluster."""
 
 import atexit
+import concurrent.futures
 import gc
 import multiprocessing
 import os
@@ -20,6 +21,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from slogdesk.errors import UserError
+from slogdesk.progress import Pulse, no_pulse
 
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
@@ -31,6 +33,7 @@ BATCH_CHARACTERS = 40_000
 SMALL_WORK = 12
 BATCHES_PER_WORKER = 3
 RESTARTS = 2
+_PULSE_SECONDS = 0.2
 
 # A worker that exits halfway through sending a result leaves the pool waiting for the rest, so then it holds this.
 _between_batches = threading.Lock()
@@ -38,7 +41,7 @@ _between_batches = threading.Lock()
 
 class Workers(NamedTuple):
     submit: Callable[[Any], Any]  # from a batch to its future
-    result: Callable[[Any], Any]  # from a future to its outcome
+    result: Callable[[Any, Pulse], Any]  # waits for a future's outcome
     size: Callable[[], int]
 
 
@@ -71,10 +74,12 @@ def map_batches(
     shared: tuple[Any, ...] = (),
     jobs: int | None = None,
     cluster: str | None = None,
+    pulse: Pulse | None = None,
 ) -> Generator[Outcome, None, None]:
     """Yield `function(batch, *shared)` for each batch, in order, reading only a few batches ahead.
 
     `function` must be importable by name. `shared` goes to each worker once. Closing the iterator stops the work.
+    `pulse` is called while waiting for a worker. With no workers, `function` gets it as its last argument instead.
     """
     if jobs is not None and jobs < 1:
         raise UserError(f"The number of jobs must be 1 or more, not {jobs}.")
@@ -82,18 +87,21 @@ def map_batches(
     if cluster:
         from slogdesk.parsing.cluster import cluster_workers
 
-        yield from _in_order(partial(cluster_workers, cluster, function, shared), stream)
+        yield from _in_order(partial(cluster_workers, cluster, function, shared), stream, pulse or no_pulse)
         return
     wanted = jobs or usable_cores()
     first = list(islice(stream, max(wanted, SMALL_WORK + 1) if wanted > 1 else 0))
     count = 1 if jobs is None and len(first) <= SMALL_WORK else min(wanted, len(first))
     if count > 1:
-        yield from _in_order(partial(_local_workers, count, function, shared), chain(first, stream))
+        yield from _in_order(partial(_local_workers, count, function, shared), chain(first, stream), pulse or no_pulse)
     else:
-        yield from (function(batch, *shared) for batch in chain(first, stream))
+        arguments = (*shared, pulse) if pulse else shared
+        yield from (function(batch, *arguments) for batch in chain(first, stream))
 
 
-def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iterator[Any]) -> Iterator[Any]:
+def _in_order(
+    start: Callable[[], AbstractContextManager[Workers]], stream: Iterator[Any], pulse: Pulse
+) -> Iterator[Any]:
     """A dead process breaks its whole pool, so start another and send it the batches that were in flight."""
     in_flight: deque[Any] = deque()
     deaths = 0  # since the last batch that came back
@@ -107,7 +115,7 @@ def _in_order(start: Callable[[], AbstractContextManager[Workers]], stream: Iter
                         futures.append(workers.submit(batch))
                     if not futures:
                         return
-                    outcome = workers.result(futures.popleft())
+                    outcome = workers.result(futures.popleft(), pulse)
                     in_flight.popleft()
                     deaths = 0
                     yield outcome
@@ -131,7 +139,13 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
         state.write_bytes(pickle.dumps(shared))
         pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline, state))
         with lifeline, pool, held:
-            yield Workers(lambda batch: pool.submit(_run, function, state, batch), Future.result, lambda: count)
+            yield Workers(lambda batch: pool.submit(_run, function, state, batch), _result, lambda: count)
+
+
+def _result(future: Future[Outcome], pulse: Pulse) -> Outcome:
+    while not concurrent.futures.wait([future], _PULSE_SECONDS).done:
+        pulse()
+    return future.result()
 
 
 def _start_worker(lifeline: Connection, state: Path) -> None:

@@ -12,6 +12,7 @@ from slogdesk.parsing.executors import batch_by_characters
 from slogdesk.parsing.lemmas import lemma_of
 from slogdesk.parsing.model import locate_model
 from slogdesk.parsing.sentences import sentence_spans, tidy
+from slogdesk.progress import Pulse, no_pulse
 from slogdesk.records import DEFAULT_MODEL, Parse
 
 # What goes through the network at once. More is no faster, and spaCy holds Python's lock for longer.
@@ -37,11 +38,14 @@ class Parser:
         self._lock = threading.Lock()
         self._threads = ThreadpoolController()
 
-    def parse(self, texts: Sequence[str], keep: Callable[[str], bool] | None = None) -> list[Parse]:
+    def parse(
+        self, texts: Sequence[str], keep: Callable[[str], bool] | None = None, pulse: Pulse = no_pulse
+    ) -> list[Parse]:
         """With `keep`, the sentences that it refuses are left out, and the others are parsed just as without it."""
         parses = [Parse([], [], [], [], [], [], [], []) for _ in texts]
         pieces = _pieces(texts, parses, keep)
         for step in batch_by_characters(pieces, lambda piece: len(piece.text), STEP_CHARACTERS):
+            pulse()
             # These matrices are too small to gain from threads, which only fight with other workers for the cores.
             with self._lock, self._threads.limit(limits=1, user_api="blas"):
                 sentences = list(self._pipeline.run([piece.text.split() for piece in step]))

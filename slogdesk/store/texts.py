@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from slogdesk.errors import UserError
+from slogdesk.paging import pages
 from slogdesk.records import Split, Text
 from slogdesk.store.database import IN_IDS, Database, id_list, to_json
 from slogdesk.store.tags import TagTable
 
-_PAGE = 200
 _STATES = {
     "done": "done",
     "to do": "NOT done",
@@ -108,9 +108,7 @@ class TextTable:
 
     def each(self, ids: Sequence[int] | None = None) -> Iterator[Text]:
         """Yield whole texts with their tags, in the order asked for, reading a page at a time."""
-        ids = self.ids() if ids is None else ids
-        for first in range(0, len(ids), _PAGE):
-            page = ids[first : first + _PAGE]
+        for page in pages(self.ids() if ids is None else ids):
             with self._database.snapshot():
                 summaries, tags = self.summaries(page), self._tags.of_texts(page)
                 rows = self._database.rows(f"SELECT id, text, extra FROM contents WHERE id {IN_IDS}", [id_list(page)])

@@ -8,6 +8,7 @@ import numpy as np
 from slogdesk.corpus import Occurrences, Phrases, TextIndex
 from slogdesk.parsing.packing import pack_parse, unpack_parse
 from slogdesk.patterns.enumeration import analyse
+from slogdesk.progress import Pulse, no_pulse
 from slogdesk.records import Parse, Pattern
 from slogdesk.scoring.duplicates import fingerprint
 from slogdesk.store.analyses import Analysed
@@ -19,12 +20,12 @@ class Job(NamedTuple):
     parse: bytes | None  # a stored parse that only needs enumerating again
 
 
-def analyse_batch(jobs: Sequence[Job], model: str) -> list[Analysed]:
+def analyse_batch(jobs: Sequence[Job], model: str, pulse: Pulse = no_pulse) -> list[Analysed]:
     fresh: list[Parse] = []
     if unparsed := [job.content for job in jobs if job.parse is None]:
         from slogdesk.parsing.parser import load_parser
 
-        fresh = load_parser(model).parse(unparsed)
+        fresh = load_parser(model).parse(unparsed, pulse=pulse)
     parses = iter(fresh)
     return [_analysed(job, next(parses) if job.parse is None else unpack_parse(job.parse)) for job in jobs]
 

@@ -65,11 +65,16 @@ def apply_extractor(
         locate_model(model, progress)
     batches = batch_by_characters(((text.name, text.text) for text in texts), size=lambda pair: len(pair[1]))
     done = 0
-    progress("Applying", done)
-    with closing(map_batches(apply_batch, batches, shared=(extractor, model), jobs=jobs, cluster=cluster)) as outcomes:
+
+    def report() -> None:
+        progress("Applying", done)
+
+    report()
+    outcomes = map_batches(apply_batch, batches, shared=(extractor, model), jobs=jobs, cluster=cluster, pulse=report)
+    with closing(outcomes):
         for results in outcomes:
             done += len(results)
-            progress("Applying", done)
+            report()
             yield from results
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
 from slogdesk.errors import UserError
+from slogdesk.paging import pages
 from slogdesk.parsing.executors import batch_by_characters, map_batches
 from slogdesk.parsing.model import locate_model, model_stamp
 from slogdesk.parsing.packing import unpack_parse
@@ -16,8 +16,6 @@ from slogdesk.project.project import Project
 from slogdesk.records import Analysis, Text
 from slogdesk.store.analyses import Stamp
 from slogdesk.workflows.analysing import Job, analyse_batch
-
-_PAGE = 200
 
 
 class UntrustedModel(UserError):
@@ -67,31 +65,30 @@ def parse_texts(
         locate_model(model, progress)
 
     def each_job() -> Iterator[Job]:
-        for page in _pages(wanted):
+        for page in pages(wanted):
             parses = project.analyses.parses(id_ for id_ in page if outdated[id_])
             for id_, content in project.texts.contents(page).items():
                 yield Job(id_, content, parses.get(id_))
 
     batches = batch_by_characters(each_job(), lambda job: len(job.content))
     done = 0
-    with closing(map_batches(analyse_batch, batches, shared=(model,), jobs=jobs, cluster=cluster)) as results:
+
+    def report() -> None:
+        progress("Parsing", done, len(wanted))
+
+    results = map_batches(analyse_batch, batches, shared=(model,), jobs=jobs, cluster=cluster, pulse=report)
+    with closing(results):
         for analysed in results:
             project.analyses.add(analysed, stamp)
             done += len(analysed)
-            progress("Parsing", done, len(wanted))
+            report()
     return done
 
 
 def analysed_texts(project: Project, text_ids: Sequence[int]) -> Iterator[tuple[Text, Analysis]]:
     """Yield those of the texts that are parsed, without loading the parser."""
-    for page in _pages(text_ids):
+    for page in pages(text_ids):
         parses = project.analyses.parses(page)
         for text in project.texts.each(page):
             if packed := parses.get(text.id or 0):
                 yield text, analyse(unpack_parse(packed))
-
-
-def _pages(ids: Iterable[int]) -> Iterator[list[int]]:
-    remaining = iter(ids)
-    while page := list(islice(remaining, _PAGE)):
-        yield page

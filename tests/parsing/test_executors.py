@@ -11,6 +11,7 @@ import pytest
 
 from slogdesk.errors import UserError
 from slogdesk.parsing.executors import BATCHES_PER_WORKER, batch_by_characters, map_batches
+from slogdesk.progress import Cancelled
 from tests.parsing import jobs
 
 
@@ -80,3 +81,12 @@ for worker in map_batches(stall_after_the_first, range(9), jobs=2):
 def test_no_jobs_at_all_is_refused():
     with pytest.raises(UserError, match="1 or more, not 0"):
         list(map_batches(jobs.process_id, [1], jobs=0))
+
+
+def test_waiting_for_a_worker_can_be_cancelled():
+    def cancel():
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        list(map_batches(jobs.stall_after_the_first, [1, 1], jobs=2, pulse=cancel))
+    assert not multiprocessing.active_children()
