@@ -8,13 +8,12 @@ import numpy as np
 
 from slogdesk.corpus import SPLIT_CODES, UNJUDGED, Corpus, Index, Ints, Marks, Phrases
 from slogdesk.learning.marking import PhraseFinder
+from slogdesk.paging import pages
 from slogdesk.records import ConceptNode, TypeKind
 from slogdesk.store.texts import TextSummary
 
 if TYPE_CHECKING:
     from slogdesk.project.project import Project
-
-_PAGE = 500
 
 
 class NodeCache:
@@ -62,7 +61,7 @@ class CorpusCache:
             if old is None or changes.touch("texts", "contents", "tags", "types", "analyses"):
                 reindex = old is None or changes.touch("contents", "analyses")
                 index = project.analyses.index() if old is None or reindex else old.index
-                roles, events = (list(project.types.names(kind).values()) for kind in TypeKind)
+                roles, events = map(project.types.in_training_order, TypeKind)
                 if old is None or changes.everything or (roles, events) != (old.roles, old.events):
                     stale = None
                     self._summaries, self._marks = {}, {}
@@ -83,7 +82,7 @@ class CorpusCache:
         role_ids = {name: number for number, name in enumerate(roles)}
         event_ids = {None: -1} | {name: number for number, name in enumerate(events)}
         tagged = [summary.id for summary in summaries.values() if summary.tags]
-        for page in (tagged[first : first + _PAGE] for first in range(0, len(tagged), _PAGE)):
+        for page in pages(tagged):
             contents = project.texts.contents(page)
             for text_id, tags in project.tags.of_texts(page).items():
                 if (row := index.row_of(text_id)) is None:

@@ -39,6 +39,16 @@ class TypeTable:
     def names(self, kind: TypeKind) -> dict[int, str]:
         return dict(self._database.rows("SELECT id, name FROM types WHERE kind = ? ORDER BY id", [kind]))
 
+    def in_training_order(self, kind: TypeKind) -> list[str]:
+        """Names by their first training tag, then the others by name. A type's id may be a test text's doing."""
+        return self._database.column(
+            f"""SELECT name FROM types WHERE kind = ? ORDER BY (
+                SELECT tags.id FROM tags CROSS JOIN texts ON texts.id = text_id
+                WHERE {kind}_id = types.id AND split = 'train' ORDER BY text_id, tags.id LIMIT 1
+            ) NULLS LAST, name""",
+            [kind],
+        )
+
     def find(self, kind: TypeKind, name: str) -> int | None:
         wanted = tidy(name).casefold()
         return next((id_ for id_, known in self.names(kind).items() if known.casefold() == wanted), None)

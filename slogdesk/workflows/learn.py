@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from slogdesk.errors import UserError
 from slogdesk.learning.teaching import Teacher, key_of
+from slogdesk.learning.web import MIN_SENTENCES
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
@@ -15,6 +16,14 @@ from slogdesk.workflows.parse import parse_texts
 WEB_CANDIDATES = 500
 # Short transactions let the window save a key press while a learner stores its nodes.
 _NODES_PER_TRANSACTION = 500
+_WHAT_IT_TAKES = {
+    Learner.AUTOSLOG: "AutoSlog learns from tagged noun phrases in training texts; without tags, try AutoSlog-TS.",
+    Learner.AUTOSLOG_TS: "AutoSlog-TS proposes the patterns that occur at least twice in relevant training texts.",
+    Learner.WEB: (
+        f"A new pattern must be in at least {MIN_SENTENCES} sentences of the unlabelled texts, stand beside the "
+        "accepted nodes more often than by chance, and extract what suits one role. Add more varied unlabelled texts."
+    ),
+}
 
 
 class LearnReport(NamedTuple):
@@ -53,9 +62,7 @@ def learn(
     summary += (
         f"Proposed {counted(len(nodes), 'concept node')}, {new:,} new; {project.nodes.pending_count():,} pending."
     )
-    if not nodes and learner is Learner.AUTOSLOG:
-        summary += " AutoSlog learns from tagged noun phrases in training texts; without tags, try AutoSlog-TS."
-    return LearnReport(summary)
+    return LearnReport(summary if nodes else f"{summary} {_WHAT_IT_TAKES[learner]}")
 
 
 def _without_tags(teacher: Teacher, known: Sequence[ConceptNode]) -> list[ConceptNode]:

@@ -221,3 +221,42 @@ def test_bootstrapping_accepts_nodes_and_grows_word_lists_in_one_undo_step(seede
     assert set(seeded.word_lists.get("target words")) == {"tower", *BUILDINGS[4:]}
     assert seeded.history.undo() == "Bootstrap"
     assert seeded.word_lists.get("target words") == ["tower"]
+
+
+def test_bootstrapping_stops_when_a_round_finds_nothing(seeded):
+    assert "in 2 rounds; 0 pending. It stopped because the last round found nothing" in bootstrap(seeded, 9).summary
+
+
+def test_bootstrapping_stops_when_the_tags_contradict_a_round(seeded):
+    add_texts(seeded, *(f"They torched the {thing}." for thing in BUILDINGS * 8))
+    assert "in 1 round; 0 pending. It stopped because it was drifting" in bootstrap(seeded, 9).summary
+    assert nodes_by_wording(seeded)["torched <target>"].verdict == "rejected"
+
+
+def test_a_learner_that_finds_nothing_says_what_it_takes(project):
+    add_texts(project, "[The judge|victim] was murdered.", "Prices rose.")
+    assert "at least twice in relevant" in learn(project, Learner.AUTOSLOG_TS).summary
+
+
+def test_the_order_in_which_test_texts_brought_in_types_settles_no_tie(project):
+    add_texts(project, "[Rebels|perpetrator|arson] left.", split=Split.TEST)
+    add_texts(
+        project, "[The judge|victim|murder] was killed.", "[The nun|victim|arson] was killed by [men|perpetrator]."
+    )
+    learn(project)
+    assert taught(project)["<victim> was killed"] == "murder"
+    assert project.corpus().roles == ["victim", "perpetrator"]
+
+
+def test_parsing_can_be_cancelled_inside_one_long_text(project):
+    add_texts(project, "Rebels bombed the embassy on Monday. " * 1000)
+    reports = []
+
+    def cancel_soon(stage, done=0, total=None):
+        reports.append((stage, done))
+        if reports.count(("Parsing", 0)) == 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        parse.parse_texts(project, progress=cancel_soon)
+    assert project.analyses.parsers() == {}
