@@ -7,10 +7,11 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from slogdesk.cli.console import say
+from slogdesk.cli.console import say, show
 from slogdesk.errors import UserError
 from slogdesk.paths import PROJECT_SUFFIX
 
@@ -37,7 +38,11 @@ def build_app(names: Sequence[str] = tuple(COMMANDS)) -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback()
-    def slogdesk() -> None:
+    def slogdesk(
+        _: Annotated[
+            bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+        ] = False,
+    ) -> None:
         """Learn extraction patterns from tagged texts, review them, and apply them to new texts.
 
         `slogdesk` alone opens the window, and `slogdesk PROJECT` opens it on that project.
@@ -79,6 +84,14 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        show(f"SlogDesk {version('slogdesk')}")
+        raise typer.Exit
 
 
 def _names_a_window(arguments: Sequence[str]) -> bool:

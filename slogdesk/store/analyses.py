@@ -121,10 +121,11 @@ class AnalysisTable:
 
     def prune(self) -> None:
         """Drop the analyses of texts that were removed."""
-        orphans = self._database.column("SELECT id FROM stamps WHERE id NOT IN (SELECT id FROM texts)")
-        if orphans:
+        orphans = "FROM stamps WHERE id NOT IN (SELECT id FROM texts)"
+        # Looking first spares a wait for the lock. They are found again under it, since an undo may come between.
+        if self._database.value(f"SELECT 1 {orphans} LIMIT 1"):
             with self._database.transaction():
-                self._database.write(f"DELETE FROM stamps WHERE id {IN_IDS}", [id_list(orphans)])
+                self._database.write(f"DELETE {orphans}")
 
 
 def _number(items: Sequence[Item], known: dict[Item, int], new: dict[Item, int]) -> Ints:

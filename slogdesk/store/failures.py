@@ -26,6 +26,10 @@ _CAUSES = {
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnicodeEncodeError as error:
+        # Python keeps such bytes of a command's argument or a file's name as halves of characters.
+        shown = error.object[max(error.start - 40, 0) : error.end + 40]
+        raise UserError(f"{path} cannot store {shown!a}, which is not valid UTF-8. Nothing was changed.") from error
     except sqlite3.Error as error:
         # The low byte of an extended code is its primary code.
         cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)

@@ -11,6 +11,8 @@ from slogdesk.store.types import TypeTable
 _PROPOSED = ("event_id", "classes", "learner", "suggested_role_id", "scores")
 _JUDGED = (*_PROPOSED, "verdict", "automatic", "author", "note")
 _NO_ROLE = 0
+# Undoing the making of a role does not take back what was learned for it, so that is hidden until a redo.
+_ROLE_EXISTS = f"(role_id = {_NO_ROLE} OR role_id IN (SELECT id FROM types))"
 # No token holds a tab.
 WORD_SEPARATOR = "\t"
 
@@ -40,10 +42,12 @@ class NodeTable:
 
     def pending_count(self) -> int:
         count: int = self._database.value(
-            """SELECT (SELECT count(*) FROM proposals) + total(verdict = 'pending')
-            - total(id IN (SELECT id FROM proposals)) FROM verdicts"""
+            f"""SELECT count(*) FROM (
+                SELECT id FROM proposals WHERE id NOT IN (SELECT id FROM verdicts)
+                UNION ALL SELECT id FROM verdicts WHERE verdict = 'pending'
+            ) JOIN nodes USING (id) WHERE {_ROLE_EXISTS}"""
         )
-        return int(count)
+        return count
 
     def propose(self, nodes: Sequence[ConceptNode]) -> list[int]:
         """Pass over a node whose type was renamed or deleted while it was being learned."""
@@ -97,7 +101,7 @@ class NodeTable:
             names = self._types.names(TypeKind.ROLE) | self._types.names(TypeKind.EVENT)
             rows = self._database.rows(
                 f"""SELECT id, template, words, role_id, {columns} FROM {table} JOIN nodes USING (id)
-                {"" if ids is None else f"WHERE id {IN_IDS}"}""",
+                WHERE {_ROLE_EXISTS} {"" if ids is None else f"AND id {IN_IDS}"}""",
                 [] if ids is None else [id_list(ids)],
             )
         read_classes = cache(lambda stored: tuple(json.loads(stored or "[]")))
@@ -118,6 +122,4 @@ class NodeTable:
                 id_,
             )
             for id_, template, words, role, event, classes, learner, hint, scores, verdict, auto, author, note in rows
-            # Undoing the making of a role does not take back what was learned for it.
-            if role == _NO_ROLE or role in names
         }

@@ -18,6 +18,10 @@ BUSY_SECONDS = 10.0
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "fuse.", "ceph", "lustre", "vboxsf")
 
 
+class MadeMeanwhile(UserError):
+    """Another program took the name while the file was being built."""
+
+
 def connect(path: Path, *, read_only: bool = False) -> sqlite3.Connection:
     """Connect to a file that exists."""
     mode = "mode=rw"
@@ -105,7 +109,7 @@ def on_network_drive(path: Path) -> bool:
 @contextmanager
 def _new_file(path: Path) -> Iterator[Path]:
     """Yield a path to build the file at, so that a crash never leaves half a project under the real name."""
-    if path.exists():
+    if os.path.lexists(path):
         raise UserError(f"{path} already exists. Choose another name.")
     draft = part_path(path)
     try:
@@ -115,7 +119,7 @@ def _new_file(path: Path) -> Iterator[Path]:
         if _in_use(draft):
             raise UserError(f"{path} could not be written. Check the disk and its free space.")
         if path.exists():
-            raise UserError(f"{path} was made by another program meanwhile. Try again.")
+            raise MadeMeanwhile(f"{path} was made by another program meanwhile. Try again.")
         # The journal of a deleted project of this name would otherwise be replayed into the new one.
         _remove_journals(path)
         draft.rename(path)

@@ -14,6 +14,7 @@ from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
 from slogdesk.records import Split, Tag, Text, TypeKind
+from slogdesk.store.opening import MadeMeanwhile
 from slogdesk.store.texts import TextFilter, digest
 from slogdesk.store.types import tidy
 
@@ -79,8 +80,17 @@ def import_into(
     path: Path, paths: Sequence[Path], options: ReadOptions = DEFAULTS, progress: Progress = silent
 ) -> ImportReport:
     """Import into the project at `path`. A new project appears only if the import succeeds."""
-    with Project.open(path) if path.exists() else Project.building(path) as project:
-        return import_texts(project, paths, options, progress)
+    if path.exists():
+        with Project.open(path) as project:
+            return import_texts(project, paths, options, progress)
+    try:
+        with Project.building(path) as project:
+            batch = read_batch(paths, options, progress)
+            return add_batch(project, batch, progress)
+    except MadeMeanwhile:
+        # A script may start several imports at once.
+        with Project.open(path) as project:
+            return add_batch(project, batch, progress)
 
 
 def import_texts(

@@ -1,5 +1,6 @@
 """Brings colleagues' projects into this one, and reports how far their work agrees."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -41,7 +42,7 @@ def merge(
     project: Project, paths: Sequence[Path], progress: Progress = silent, *, dry_run: bool = False
 ) -> MergeReport:
     """One undo step, all or nothing. The colleagues' files are only read."""
-    paths = list({path.resolve(): path for path in paths}.values())
+    paths = list({os.path.realpath(path): path for path in paths}.values())
     # Colleagues who started from one file often hand back files of one name.
     names = [path.name for path in (project.path, *paths)]
     names = names if len(set(names)) == len(names) else [str(path) for path in (project.path, *paths)]

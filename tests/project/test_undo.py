@@ -97,3 +97,13 @@ def test_a_resumed_step_is_undone_as_one(project):
         add_texts(project, "Two.")
     assert project.history.undo() == "Collect"
     assert project.texts.ids() == []
+
+
+def test_nodes_learned_for_a_role_whose_making_was_undone_are_not_counted_until_a_redo(project):
+    add_texts(project, *TEXTS)
+    learn(project)
+    learned = len(project.concept_nodes())
+    project.history.undo()
+    assert (project.nodes.pending_count(), len(project.concept_nodes())) == (0, 0)
+    project.history.redo()
+    assert project.nodes.pending_count() == learned > 0

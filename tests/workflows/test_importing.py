@@ -7,9 +7,10 @@ from slogdesk.errors import UserError
 from slogdesk.formats.options import ReadOptions
 from slogdesk.progress import Cancelled
 from slogdesk.project import text_edits
+from slogdesk.project.project import Project
 from slogdesk.records import Split, TypeKind
 from slogdesk.workflows.export_texts import export_texts
-from slogdesk.workflows.importing import import_texts
+from slogdesk.workflows.importing import import_into, import_texts
 from tests.formats.files import phrases, put, read
 from tests.projects import contents
 
@@ -146,3 +147,17 @@ def test_the_commands_list_what_they_skip_and_what_a_format_loses(tmp_path, caps
         assert words in said
     assert "is a project" in said
     assert "PDF can be imported but not written" in said
+
+
+def test_two_imports_that_make_the_same_project_both_land_in_it(tmp_path):
+    path, first, second = tmp_path / "new.slog", tmp_path / "first.txt", tmp_path / "second.txt"
+    first.write_text("Rebels left.")
+    second.write_text("Prices rose.")
+
+    def overtake(*_):
+        if not path.exists():
+            import_into(path, [first])
+
+    assert import_into(path, [second], progress=overtake).summary() == "Imported 1 text and 0 tags."
+    with Project.open(path) as project:
+        assert [text.name for text in project.texts.each()] == ["first", "second"]
