@@ -12,6 +12,8 @@ from slogdesk.cli.importing import FormatName, Paths, SkipBad, TextColumn, say_n
 from slogdesk.errors import UserError
 from slogdesk.formats.options import Format, Notes, ReadOptions
 
+STANDARD_OUTPUT = Path("-")
+
 
 def command(
     dictionary: Annotated[Path, typer.Argument(metavar="DICTIONARY", help="A file that `export` wrote.")],
@@ -34,8 +36,8 @@ def command(
     from slogdesk.workflows.apply import apply_dictionary, model_for, parser_warning, result_record, write_results
 
     loaded = read_dictionary(dictionary)
-    if output and output.is_file() and any(path.exists() and output.samefile(path) for path in (dictionary, *paths)):
-        raise UserError(f"{output} is also an input, so it was not overwritten. Choose another name for the output.")
+    if output and _is_among(output, [dictionary, *paths]):
+        raise UserError(f"{output} is also an input, so it was not overwritten. Write the output somewhere else.")
     if warning := parser_warning(loaded, model_for(loaded, model)):
         say(warning)
     options = ReadOptions(format=Format.named(format_) if format_ else None, text_column=text_column, skip_bad=skip_bad)
@@ -45,8 +47,18 @@ def command(
         progress_bar() as progress,
         closing(apply_dictionary(loaded, texts, model=model, jobs=jobs, cluster=cluster, progress=progress)) as results,
     ):
-        if output:
+        if output and output != STANDARD_OUTPUT:
             write_results(output, results)
         else:
             sys.stdout.writelines(json_line(result_record(result)) for result in results)
     say_notes(notes)
+    if not notes.formats:
+        say(f"No text was found in {', '.join(map(str, paths))}.")
+
+
+def _is_among(output: Path, inputs: list[Path]) -> bool:
+    """Whether the file exists and is an input, or lies in a folder that is one."""
+    if output == STANDARD_OUTPUT or not output.is_file():
+        return False
+    places = [output, *output.resolve().parents]
+    return any(place.samefile(path) for path in inputs if path.exists() for place in places)

@@ -93,3 +93,24 @@ def test_two_processes_give_the_output_of_one_without_qt_or_a_project(reports_di
     assert subprocess.run(two, capture_output=True, text=True, check=True).stdout == "0 set()\n"
     assert run([*arguments, str(tmp_path / "one.jsonl"), "--jobs", "1"]) == 0
     assert (tmp_path / "two.jsonl").read_bytes() == (tmp_path / "one.jsonl").read_bytes()
+
+
+def test_a_text_inside_an_input_folder_is_not_overwritten(reports_dictionary, tmp_path, capsys):
+    text = tmp_path / "inbox" / "monday" / "a.txt"
+    text.parent.mkdir(parents=True)
+    text.write_text("Rebels bombed a bank.")
+    assert run(["apply", str(reports_dictionary), str(tmp_path / "inbox"), "-o", str(text)]) == 1
+    assert f"{text} is also an input" in capsys.readouterr().err
+    assert text.read_text() == "Rebels bombed a bank."
+
+
+def test_a_dash_names_standard_output(reports_dictionary, texts, capsys):
+    assert run(["apply", str(reports_dictionary), str(texts), "-o", "-"]) == 0
+    printed = capsys.readouterr()
+    assert ([json.loads(line)["id"] for line in printed.out.splitlines()], printed.err) == (["n2", "n1", "n1"], "")
+
+
+def test_apply_says_so_when_there_was_nothing_to_read(reports_dictionary, tmp_path, capsys):
+    (tmp_path / "inbox").mkdir()
+    assert run(["apply", str(reports_dictionary), str(tmp_path / "inbox")]) == 0
+    assert capsys.readouterr() == ("", f"No text was found in {tmp_path / 'inbox'}.\n")
