@@ -104,3 +104,11 @@ def test_plots_tables_and_the_report_keep_users_words_as_text(reports, evaluate,
 def test_a_bad_option_gets_a_plain_message(reports, capsys, options, message):
     assert run(["evaluate", str(reports.path), *options]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_nothing_accepted_is_recall_zero_even_with_too_few_texts_for_folds(project, capsys):
+    add_texts(project, "[Rebels|perpetrator] left.", "Prices rose.")
+    assert run(["evaluate", str(project.path), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert [(point["recall"], point["precision"]) for point in json.loads(printed.out)["points"]] == [(0, None)] * 126
+    assert "Too few judged texts" in printed.err

@@ -5,10 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from slogdesk.errors import UserError
 from slogdesk.progress import Progress, silent
 from slogdesk.scoring.extractions import ExtractionScores, Match
-from slogdesk.scoring.grid import Grid, Point, Thresholds
+from slogdesk.scoring.grid import M_VALUES, R_VALUES, Grid, Point, Thresholds
 from slogdesk.workflows.evaluation import baselines, comparisons, tables, weighted
 from slogdesk.workflows.evaluation.comparisons import Comparison
 from slogdesk.workflows.evaluation.curve import LearningCurve, learning_curve
@@ -130,7 +132,7 @@ class Findings:
 
     def record(self, with_curve: bool) -> dict[str, Any]:
         """What `evaluate --json` prints."""
-        scores, grid = self.scores, self.scores.grid(self.test_set)
+        scores, grid = self.scores, self.scores.grid(self.test_set) or self._empty_handed()
         settings = [
             {"beta": beta, **_point(point), "thresholds": [each._asdict() for each in chosen]}
             for beta, point, chosen in scores.settings
@@ -153,6 +155,14 @@ class Findings:
             **({"learning_curve": [step._asdict() for step in self.curve.steps]} if with_curve else {}),
             "messages": self.messages,
         }
+
+    def _empty_handed(self) -> Grid | None:
+        """A dictionary with no nodes finds nothing, which holds even where the texts are too few for folds."""
+        design = self.evaluator.design
+        if self.scores.accepted or self.evaluator.missing_class or self.test_set is not None:
+            return None
+        labels, nothing = design.labels[design.counted], np.zeros((len(R_VALUES), len(M_VALUES)), np.int64)
+        return Grid(nothing, nothing, int((labels == 1).sum()), int((labels == 0).sum()))
 
     def _grid(self, grid: Grid) -> dict[str, Any]:
         return {
