@@ -31,7 +31,9 @@ class Frame(NamedTuple):
 def show(pattern: Pattern, role: str | None) -> str:
     """Word a pattern in the past tense: "<victim> was murdered". Without a role, its slot is named instead."""
     before, after = _wording(pattern)
-    return f"{before}<{role or TEMPLATE_BY_NAME[pattern.template].slot}>{after}"
+    slot = TEMPLATE_BY_NAME[pattern.template].slot
+    # What follows a preposition is a noun phrase, as in the slides' "attack against <np>".
+    return f"{before}<{role or ('np' if slot is Slot.PREPOSITION else slot)}>{after}"
 
 
 @lru_cache(maxsize=50_000)

@@ -60,3 +60,7 @@ def test_a_family_spans_slots_and_voices_but_not_particles():
 
     assert [family_of(pattern) for pattern in patterns] == ["blow up", "blow up", "blow up", "blow"]
     assert {trigger_of(pattern) for pattern in patterns} == {"blow"}
+
+
+def test_without_a_role_the_slot_after_a_preposition_is_a_noun_phrase():
+    assert show(Pattern("noun preposition", ("attack", "against")), None) == "attack against <np>"
