@@ -12,8 +12,8 @@ from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
 from slogdesk.scoring.agreement import Kappa
-from slogdesk.workflows.teams.conflicts import Conflict, open_conflicts
-from slogdesk.workflows.teams.ledger import Kind, Ledger
+from slogdesk.workflows.teams.conflicts import Conflict, disputed_nodes, open_conflicts
+from slogdesk.workflows.teams.ledger import Ledger
 from slogdesk.workflows.teams.nodes import merge_types, merge_verdicts, merge_word_lists
 from slogdesk.workflows.teams.texts import merge_texts
 from slogdesk.workflows.teams.work import Agreement, Work, check_work, compare, read_work
@@ -62,8 +62,7 @@ def merge(
             merge_types(ledger, theirs)
             merge_word_lists(ledger, theirs)
             merge_texts(ledger, theirs, progress)
-            disputed = {each.node_id for each in open_conflicts(project) if each.kind is Kind.VERDICT}
-            merge_verdicts(ledger, theirs, disputed)
+            merge_verdicts(ledger, theirs, disputed_nodes(project))
         ledger.save()
         if ledger.reopened:
             notes.append(f"{counted(ledger.reopened, 'concept node')} with opposite automatic verdicts became pending.")

@@ -17,6 +17,7 @@ from slogdesk.patterns.wording import show
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, Learner, Verdict
+from slogdesk.workflows.teams.conflicts import disputed_nodes
 
 # The pending nodes that hold this share of the gain that is left are worth reviewing.
 _WORTHWHILE_SHARE = 0.9
@@ -135,9 +136,10 @@ def plan_review(project: Project, limit: int | None, learner: Learner | None) ->
     """Return each pending node beside its automatic judgement. A person's constraint and role are kept."""
     table, opinion = _review(project)
     keys = {key_of(node) for node in table.nodes}
+    disputed = disputed_nodes(project)
     plan = []
     for place, node in enumerate(table.nodes):
-        if node.verdict is not Verdict.PENDING or learner not in (None, node.learner):
+        if node.verdict is not Verdict.PENDING or learner not in (None, node.learner) or node.id in disputed:
             continue
         verdict = Verdict.ACCEPTED if opinion.advised[place] else Verdict.REJECTED
         judged = replace(node, verdict=verdict, automatic=True, author=None)

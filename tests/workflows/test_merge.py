@@ -13,6 +13,7 @@ from slogdesk.project.project import Project
 from slogdesk.records import ConceptNode, Pattern, Split, Tag, Text, TypeKind, Verdict
 from slogdesk.scoring.agreement import Kappa, SpanAgreement
 from slogdesk.workflows.merge import merge
+from slogdesk.workflows.review import auto_review
 from slogdesk.workflows.teams.conflicts import Choice, open_conflicts, settle
 
 STORY = "Armed rebels bombed the old embassy and shot two guards."
@@ -392,3 +393,10 @@ def test_any_merge_overwrites_nothing_adds_nothing_twice_and_is_undone_in_one_st
     assert sides(mine) == []
     for project in projects:
         project.close()
+
+
+def test_automatic_review_does_not_decide_what_people_disagree_on(make):
+    mine = make("mine", node(ACCEPTED, author="first"))
+    merge(mine, [make("other", node(REJECTED, author="second")).path])
+    assert auto_review(mine) == (0, 0)
+    assert only_node(mine).verdict is PENDING

@@ -48,6 +48,11 @@ def open_conflicts(project: Project) -> list[Conflict]:
         return [conflict for id_, dispute in stored.items() if (conflict := state.describe(id_, dispute))]
 
 
+def disputed_nodes(project: Project) -> set[int | None]:
+    """The nodes on whose verdict people disagree. Only a person here may decide those."""
+    return {conflict.node_id for conflict in open_conflicts(project) if conflict.kind is Kind.VERDICT}
+
+
 def context_of(project: Project, conflict: Conflict) -> tuple[str, str, str]:
     """The words before, in and after the disputed place. Where a whole text is in dispute, it is the last part."""
     content = "".join(project.texts.contents(filter(None, [conflict.text_id])).values())
