@@ -48,16 +48,19 @@ def command(
 ) -> None:
     """Score the dictionary on the test texts, or else by cross-validation."""
     from slogdesk.project.project import Project
+    from slogdesk.scoring.folds import require_folds
     from slogdesk.scoring.grid import Thresholds, require_share
     from slogdesk.workflows.evaluation import plots
     from slogdesk.workflows.evaluation.baselines import keyword_list
     from slogdesk.workflows.evaluation.choices import choose_thresholds
     from slogdesk.workflows.evaluation.comparisons import take_snapshot
+    from slogdesk.workflows.evaluation.design import event_named
     from slogdesk.workflows.evaluation.evaluator import ALL_TESTS, Evaluator, parse_judged, trust_model
     from slogdesk.workflows.evaluation.findings import Findings, comparison_named
     from slogdesk.workflows.evaluation.report import write_findings
 
     thresholds = Thresholds(*at).checked() if at else None
+    require_folds(folds)
     if precision is not None:
         require_share(precision)
     if at and precision:
@@ -68,6 +71,7 @@ def command(
         plots.plot_format(image)
     with Project.open(project_path) as project, progress_bar() as progress:
         trust_model(project, model)
+        event = event_named(project, event)
         parse_judged(project, progress=progress)
         evaluator = Evaluator(project, event=event, folds=folds, augmented=augmented, progress=progress)
         others = [comparison_named(evaluator, name, progress) for name in compare or ()]

@@ -13,13 +13,17 @@ FOLDS = 10
 MOST_FOLDS = 50
 
 
+def require_folds(wanted: int | None) -> None:
+    if wanted is not None and not 2 <= wanted <= MOST_FOLDS:
+        raise UserError(f"Cross-validation takes from 2 to {MOST_FOLDS} folds, not {wanted}.")
+
+
 def assign_folds(fingerprints: Sequence[bytes], labels: Ints, wanted: int | None = None) -> Ints:
     """Return a fold for each text. Labels (1, 0 or UNJUDGED) are spread evenly, and near-duplicates share a fold.
 
     There are fewer folds than wanted if some would lack a relevant or an irrelevant text.
     """
-    if wanted is not None and not 2 <= wanted <= MOST_FOLDS:
-        raise UserError(f"Cross-validation takes from 2 to {MOST_FOLDS} folds, not {wanted}.")
+    require_folds(wanted)
     if not len(labels):
         return np.zeros(0, np.int64)
     groups = duplicate_groups(fingerprints)

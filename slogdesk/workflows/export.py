@@ -25,6 +25,7 @@ from slogdesk.project.wording import counted
 from slogdesk.records import ConceptNode, Method, Split, Verdict
 from slogdesk.scoring.grid import GRID, Point, Thresholds, require_share
 from slogdesk.scoring.ranking import signature_weights
+from slogdesk.workflows.evaluation.design import event_named
 from slogdesk.workflows.evaluation.evaluator import RARE_CLASS, Evaluator, Scores, parse_judged
 from slogdesk.workflows.evaluation.signatures import signature_rows
 from slogdesk.workflows.weighted import train_weighted
@@ -69,6 +70,7 @@ def build_dictionary(
         require_share(precision)
     if method is Method.WEIGHTED and event is not None:
         raise UserError("The weighted method detects relevance, not one event type. Use the patterns method for that.")
+    event = event_named(project, event)
     parse_judged(project, [Split.TRAIN], progress=progress)
     if method is Method.WEIGHTED:
         return _weighted_dictionary(project, precision, progress)

@@ -9,7 +9,8 @@ from slogdesk.learning.web import MIN_SENTENCES
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
-from slogdesk.records import ConceptNode, Learner, Verdict
+from slogdesk.records import ConceptNode, Learner, Split, TypeKind, Verdict
+from slogdesk.store.texts import TextFilter
 from slogdesk.workflows.parse import parse_texts
 
 # Past this many, a round's candidates have too little to do with the seeds to be worth a reviewer's time.
@@ -40,8 +41,7 @@ def learn(
     affinity: float | None = None,
 ) -> LearnReport:
     """Replace the learner's pending proposals. A node that has been judged stays as it is."""
-    if not project.texts.counts().total:
-        raise UserError(f"{project.path} has no texts to learn from. Import some first.")
+    _require_material(project, learner)
     parsed = parse_texts(project, progress=progress, jobs=jobs, cluster=cluster)
     project.analyses.prune()
     progress("Proposing concept nodes")
@@ -65,11 +65,28 @@ def learn(
     return LearnReport(summary if nodes else f"{summary} {_WHAT_IT_TAKES[learner]}")
 
 
+def _require_material(project: Project, learner: Learner) -> None:
+    """Refuse at once, not after minutes of parsing."""
+    counts = project.texts.counts()
+    if not counts.total:
+        raise UserError(f"{project.path} has no texts to learn from. Import some first.")
+    if learner is Learner.AUTOSLOG_TS:
+        for name in ("relevant", "irrelevant"):
+            if not project.texts.ids(TextFilter(split=Split.TRAIN, relevance=name)):
+                raise UserError(
+                    f"AutoSlog-TS compares relevant with irrelevant training texts, and none is marked {name}."
+                )
+    if learner is not Learner.WEB:
+        return
+    if not counts.unlabelled:
+        raise UserError("Web learning needs unlabelled texts. Collect some, or import them as unlabelled.")
+    if not any(node.verdict is Verdict.ACCEPTED for node in project.concept_nodes().values()):
+        raise UserError("Web learning starts from the accepted concept nodes, and there are none. Review some first.")
+    if not project.types.names(TypeKind.ROLE):
+        raise UserError("Web learning gives each pattern a semantic type, and the project has none. Add one first.")
+
+
 def _without_tags(teacher: Teacher, known: Sequence[ConceptNode]) -> list[ConceptNode]:
-    corpus = teacher.corpus
-    for label, name in ((1, "relevant"), (0, "irrelevant")):
-        if not (corpus.train & (corpus.relevant == label)).any():
-            raise UserError(f"AutoSlog-TS compares relevant with irrelevant training texts, and none is marked {name}.")
     given_roles = {node.pattern for node in known if node.role and node.learner is Learner.AUTOSLOG_TS}
     return [node for node in teacher.autoslog_ts_nodes() if node.pattern not in given_roles]
 
@@ -77,12 +94,6 @@ def _without_tags(teacher: Teacher, known: Sequence[ConceptNode]) -> list[Concep
 def _from_the_web(
     teacher: Teacher, known: Sequence[ConceptNode], seeds: Sequence[ConceptNode], cutoff: float | None
 ) -> list[ConceptNode]:
-    if not teacher.corpus.unlabelled.any():
-        raise UserError("Web learning needs unlabelled texts. Collect some, or import them as unlabelled.")
-    if not seeds:
-        raise UserError("Web learning starts from the accepted concept nodes, and there are none. Review some first.")
-    if not teacher.corpus.roles:
-        raise UserError("Web learning gives each pattern a semantic type, and the project has none. Add one first.")
     taken = {key_of(node) for node in known if node.learner is not Learner.WEB or node.verdict is not Verdict.PENDING}
     return [node for node in teacher.web_nodes(seeds, cutoff) if key_of(node) not in taken][:WEB_CANDIDATES]
 

@@ -188,10 +188,11 @@ def test_autoslog_ts_ranks_by_rlogf_and_suggests_roles_by_affinity(project):
 
 
 @pytest.mark.parametrize(("learner", "missing"), [(Learner.AUTOSLOG_TS, "irrelevant"), (Learner.WEB, "unlabelled")])
-def test_a_learner_says_what_it_lacks(project, learner, missing):
+def test_a_learner_says_what_it_lacks_before_it_parses(project, learner, missing):
     add_texts(project, "[The judge|victim] was murdered.")
     with pytest.raises(UserError, match=missing):
         learn(project, learner)
+    assert project.analyses.parsers() == {}
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ ROUGH_BELOW = 50
 
 def event_named(project: Project, event: str | None) -> str | None:
     """Return the event type as the project spells it."""
-    return event and project.types.names(TypeKind.EVENT)[project.types.require(TypeKind.EVENT, event)]
+    return project.types.names(TypeKind.EVENT)[project.types.require(TypeKind.EVENT, event)] if event else None
 
 
 def labels_of(project: Project, corpus: Corpus, event: str | None) -> Ints:
