@@ -69,7 +69,7 @@ def run(arguments: Sequence[str]) -> int:
         say(str(error))
         return 1
     except OSError as error:
-        say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        say(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
         return 1
     return 0
 
@@ -80,6 +80,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leave by the way that Ctrl+C takes, which stops workers and removes half-written files.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A stream that was closed is None, and `print` would then send messages to standard output.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from importlib.metadata import version
 
 import pytest
@@ -38,3 +40,9 @@ def test_a_link_that_leads_nowhere_is_named_and_left_alone(project, tmp_path, ca
         assert run(list(map(str, arguments))) == 1
         assert str(link) in capsys.readouterr().err
     assert link.is_symlink()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It closes the stream as POSIX does.")
+def test_with_standard_error_closed_no_message_lands_among_the_results(project):
+    command = ["sh", "-c", '"$@" 2>&-', "sh", sys.executable, "-m", "slogdesk", "patterns", project.path]
+    assert subprocess.run(command, capture_output=True, check=True).stdout == b""
