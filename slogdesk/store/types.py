@@ -41,10 +41,11 @@ class TypeTable:
 
     def in_training_order(self, kind: TypeKind) -> list[str]:
         """Names by their first training tag, then the others by name. A type's id may be a test text's doing."""
+        # Read in id order, the tags soon give a match; by the index, all of a type's would have to be sorted.
         return self._database.column(
             f"""SELECT name FROM types WHERE kind = ? ORDER BY (
-                SELECT tags.id FROM tags CROSS JOIN texts ON texts.id = text_id
-                WHERE {kind}_id = types.id AND split = 'train' ORDER BY text_id, tags.id LIMIT 1
+                SELECT tags.id FROM tags NOT INDEXED CROSS JOIN texts ON texts.id = text_id
+                WHERE {kind}_id = types.id AND split = 'train' ORDER BY tags.id LIMIT 1
             ) NULLS LAST, name""",
             [kind],
         )

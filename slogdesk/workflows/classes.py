@@ -22,8 +22,9 @@ class ClassOverview(NamedTuple):
 def class_overview(project: Project) -> ClassOverview:
     with project.database.snapshot():
         corpus, knowledge = project.corpus(), project.knowledge()
+        roles = project.types.names(TypeKind.ROLE).values()
     classes = role_classes(corpus, knowledge, lexicon_of(corpus, knowledge))
-    by_role = {role: (its_classes, role in knowledge.role_classes) for role, its_classes in classes.items()}
+    by_role = {role: (classes[role], role in knowledge.role_classes) for role in roles if role in classes}
     return ClassOverview(knowledge.word_lists, tagged_lists(corpus), built_in_classes(), by_role)
 
 
