@@ -62,9 +62,6 @@ class Lexicon:
         self.word_lists = word_lists
         self._listed = _by_word(word_lists)
 
-    def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.word_lists, *built_in_classes()]))
-
     def classes(self, head: str, lemma: str, kind: int) -> frozenset[str]:
         """Return the classes of a filler, from its head word in lower case, that word's lemma and its PhraseKind.
 

@@ -51,11 +51,6 @@ def atomic_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
             yield file
 
 
-def write_text(path: Path, text: str) -> None:
-    with atomic_text(path) as file:
-        file.write(text)
-
-
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """Yield a temporary folder that becomes `path`. A folder that holds anything is never replaced."""

@@ -10,9 +10,7 @@ from slogdesk.corpus import Corpus, Floats, Ints, Mask
 from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning import autoslog, autoslog_ts, web
 from slogdesk.learning.advice import Advice, Kind, advise, constraint_for
-from slogdesk.learning.fillers import Knowledge as Knowledge
-from slogdesk.learning.fillers import lexicon_of as lexicon_of
-from slogdesk.learning.fillers import semantics_of
+from slogdesk.learning.fillers import Knowledge, semantics_of
 from slogdesk.patterns.variants import variants
 from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
 

@@ -84,10 +84,6 @@ class Point(NamedTuple):
     def precision_interval(self) -> tuple[float, float] | None:
         return wilson(self.hits, self.flagged)
 
-    @property
-    def recall_interval(self) -> tuple[float, float] | None:
-        return wilson(self.hits, self.relevant)
-
     def describe(self) -> str:
         where = f"{self.thresholds}: " if self.thresholds else ""
         recall = _share("recall", self.hits, self.relevant)

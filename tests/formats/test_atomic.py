@@ -5,8 +5,13 @@ import os
 import pytest
 
 from slogdesk.errors import UserError
-from slogdesk.formats.atomic import atomic_folder, atomic_text, write_text
+from slogdesk.formats.atomic import atomic_folder, atomic_text
 from slogdesk.project.project import Project
+
+
+def write_text(path, text):
+    with atomic_text(path) as file:
+        file.write(text)
 
 
 def test_a_full_disk_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
