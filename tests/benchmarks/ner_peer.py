@@ -6,18 +6,20 @@ import sys
 import time
 from typing import NamedTuple
 
+from slogdesk.parsing.sentences import sentence_spans
 from slogdesk.records import Extraction
 from slogdesk.scoring.extractions import score_extractions
 
 MOST_EPOCHS = 30
 PATIENCE = 3
-WORDS_IN_A_BATCH = 1000
+WORDS_IN_A_BATCH = 500
 
 
 class Best(NamedTuple):
     extractions: list  # for each check text
     epoch: int
     seconds: float  # of processor time spent in training up to that epoch, without the scoring between epochs
+    cut_short: bool = False  # time ran out while it might still have improved
 
 
 def spans(text):
@@ -31,37 +33,42 @@ def spans(text):
                 yield (*found.span(), tag.role)
 
 
-def document(nlp, text):
-    """Return it without line breaks, and in lower case if it is in capitals, which suits the vectors."""
+def sentences(nlp, text):
+    """Yield each with its tokens' offsets. Line breaks are left out, and capitals lowered to suit the vectors."""
     from spacy.tokens import Doc
 
     content = text.text.lower() if text.text.isupper() else text.text
-    tokens = [token for token in nlp.tokenizer(content) if not token.is_space]
-    return Doc(nlp.vocab, [token.text for token in tokens]), [(t.idx, t.idx + len(t)) for t in tokens]
+    for start, end in sentence_spans(text.text):
+        if tokens := [token for token in nlp.tokenizer(content[start:end]) if not token.is_space]:
+            yield Doc(nlp.vocab, [t.text for t in tokens]), [(start + t.idx, start + t.idx + len(t)) for t in tokens]
 
 
-def example(nlp, text):
-    from spacy.tokens import Span
+def examples_of(nlp, text):
+    from spacy.tokens import Doc, Span
     from spacy.training import Example
     from spacy.util import filter_spans
 
-    doc, offsets = document(nlp, text)
-    gold, entities = doc.copy(), []
-    for start, end, role in spans(text):
-        if inside := [number for number, (a, b) in enumerate(offsets) if a < end and start < b]:
-            entities.append(Span(gold, inside[0], inside[-1] + 1, role))
-    gold.ents = filter_spans(entities)
-    return Example(doc, gold)
+    tagged = list(spans(text))
+    for doc, offsets in sentences(nlp, text):
+        gold, entities = Doc(nlp.vocab, [token.text for token in doc]), []
+        for start, end, role in tagged:
+            if inside := [number for number, (a, b) in enumerate(offsets) if a < end and start < b]:
+                entities.append(Span(gold, inside[0], inside[-1] + 1, role))
+        gold.ents = filter_spans(entities)
+        yield Example(doc, gold)
 
 
 def extract(nlp, texts):
-    docs, offsets = zip(*(document(nlp, text) for text in texts), strict=True)
-    for text, doc, places in zip(texts, nlp.pipe(docs, batch_size=16), offsets, strict=True):
-        found = [(entity.label_, places[entity.start][0], places[entity.end - 1][1]) for entity in doc.ents]
-        yield [Extraction(role, None, text.text[a:b], a, b, "", (a, b)) for role, a, b in found]
+    pieces = [(doc, (row, places)) for row, text in enumerate(texts) for doc, places in sentences(nlp, text)]
+    found = [[] for _ in texts]
+    for doc, (row, places) in zip(nlp.pipe(doc for doc, _ in pieces), (where for _, where in pieces), strict=True):
+        for entity in doc.ents:
+            span = (places[entity.start][0], places[entity.end - 1][1])
+            found[row].append(Extraction(entity.label_, None, texts[row].text[slice(*span)], *span, "", span))
+    return found
 
 
-def train_ner(training, check, match, vectors):
+def train_ner(training, check, match, vectors, most_seconds):
     """The best epoch is chosen on the check set itself, which favours this peer."""
     import spacy
     from spacy.training.batchers import minibatch_by_words
@@ -70,7 +77,7 @@ def train_ner(training, check, match, vectors):
     fix_random_seed(0)
     nlp = spacy.blank("en", vocab=spacy.load(vectors).vocab)
     nlp.add_pipe("ner", config={"model": {"tok2vec": {"pretrained_vectors": True}}})
-    examples = [example(nlp, text) for text in training]
+    examples = [example for text in training for example in examples_of(nlp, text)]
     optimizer = nlp.initialize(lambda: examples)
     best, best_f, seconds = Best([[] for _ in check], 0, 0.0), 0.0, 0.0
     for epoch in range(1, MOST_EPOCHS + 1):
@@ -79,7 +86,7 @@ def train_ner(training, check, match, vectors):
         for batch in minibatch_by_words(examples, WORDS_IN_A_BATCH):
             nlp.update(batch, sgd=optimizer, drop=0.1)
         seconds += time.process_time() - started
-        extractions = list(extract(nlp, check))
+        extractions = extract(nlp, check)
         f = score_extractions(zip(check, extractions, strict=True), match).macro_f
         print(f"spaCy NER, epoch {epoch}: F {f:.3f} after {seconds:.0f} s", file=sys.stderr)
         if f > best_f:
@@ -87,4 +94,6 @@ def train_ner(training, check, match, vectors):
         # An epoch of a few texts is only a few updates, so those get longer to improve.
         if best_f and epoch - best.epoch >= PATIENCE * (1 + (len(training) < 500)):
             break
+        if seconds >= most_seconds:
+            return best._replace(cut_short=True)
     return best

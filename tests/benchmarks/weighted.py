@@ -1,6 +1,6 @@
 """The weighted method on the check sets, beside spaCy's NER and TF-IDF trained on the same texts.
 
-python -m tests.benchmarks.weighted DATA_FOLDER [--vectors FOLDER] [--corpus NAME]...
+python -m tests.benchmarks.weighted DATA_FOLDER [--vectors FOLDER] [--ner-seconds N] [--corpus NAME]...
 
 FOLDER holds en_core_web_md; without it the slow NER peer is left out. Brackets are 95% bootstrap intervals over the
 check texts. Times are processor time with one BLAS thread. Ours is the whole `export` command on a parsed project.
@@ -103,12 +103,12 @@ def ranking(check, scores):
     return with_interval(lambda draw: average_precision(ranked_points(scores[draw], relevant[draw])), len(check))
 
 
-def main(data, vectors, names):
+def main(data, vectors, ner_seconds, names):
     def read(name, part):
         return list(read_texts([data / CASES[name].folder / f"{part}.jsonl"]))
 
     sets = {name: (read(name, "train")[: CASES[name].texts], read(name, "check")) for name in names}
-    peers = {name: train_ner(*sets[name], CASES[name].match, vectors) for name in names if vectors}
+    peers = {name: train_ner(*sets[name], CASES[name].match, vectors, ner_seconds) for name in names if vectors}
     ours = {name: run_commands(*sets[name]) for name in names}
 
     table("Extraction, macro F", "Weighted", "spaCy NER", "Weighted: training", "NER: to its best epoch", "By role")
@@ -118,7 +118,7 @@ def main(data, vectors, names):
         row(
             f"{name}, {match} match",
             macro_f(check, found, match),
-            macro_f(check, peer.extractions, match) if peer else "not run",
+            macro_f(check, peer.extractions, match) + ", cut short" * peer.cut_short if peer else "not run",
             f"{ours[name].seconds:.1f} s, {ours[name].megabytes:.0f} MB",
             f"{peer.seconds:.0f} s, epoch {peer.epoch}: {peer.seconds / ours[name].seconds:.1f}×" if peer else "",
             ", ".join(f"{role} {score.f:.2f}" for role, score in roles.items()),
@@ -135,7 +135,8 @@ if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     options.add_argument("data", type=Path)
     options.add_argument("--vectors", type=Path)
+    options.add_argument("--ner-seconds", type=float, default=float("inf"), help="Start no epoch after this long.")
     options.add_argument("--corpus", action="append", choices=CASES)
     given = options.parse_args()
     with threadpool_limits(1):
-        main(given.data, given.vectors, given.corpus or list(CASES))
+        main(given.data, given.vectors, given.ner_seconds, given.corpus or list(CASES))
