@@ -64,8 +64,8 @@ def fills_of(corpus: Corpus, nodes: Sequence[ConceptNode]) -> Fills:
     patterns = np.where(judgeable, index.pattern_ids([node.pattern for node in nodes]), -1)
     passes = np.cumsum(index.occurrence_counts(patterns)) // _OCCURRENCES_PER_PASS
     groups = np.split(np.arange(len(nodes), dtype=np.int32), np.flatnonzero(np.diff(passes)) + 1)
-    columns = zip(*(_things_extracted(corpus, group, patterns, roles) for group in groups), strict=True)
-    owners, phrases, things = map(np.concatenate, columns)
+    parts = (_things_extracted(corpus, group, patterns, roles) for group in groups)
+    owners, phrases, things = map(np.concatenate, zip(*parts, strict=True))
     numbers = np.unique(things, return_inverse=True)[1].astype(np.int32)
     return Fills(owners, roles.astype(np.int32)[owners], phrases, things < 0, numbers, tagged)
 
