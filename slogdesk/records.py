@@ -175,6 +175,14 @@ class ConceptNode:
     id: int = 0
 
 
+class WebOptions(NamedTuple):
+    """How the web learner chooses. The defaults measure best; the others are the slides' own."""
+
+    cutoff: float | None = None  # for semantic affinity; None scales it to the corpus
+    raw_pmi: bool = False  # rank by sentence-level PMI alone
+    plain_affinity: bool = False  # take a filler's category from its word classes alone
+
+
 class Extraction(NamedTuple):
     role: str
     event: str | None

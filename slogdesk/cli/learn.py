@@ -7,7 +7,7 @@ import typer
 
 from slogdesk.cli.console import Cluster, Jobs, Model, ProjectPath, progress_bar, say
 from slogdesk.errors import UserError
-from slogdesk.records import Learner
+from slogdesk.records import Learner, WebOptions
 
 
 class Choice(StrEnum):
@@ -27,6 +27,12 @@ def command(
     affinity: Annotated[
         float | None, typer.Option(min=0, max=30, help="The web learner's cut-off; by default, scaled to the corpus.")
     ] = None,
+    raw_pmi: Annotated[
+        bool, typer.Option("--raw-pmi", help="Rank web patterns by PMI alone, as the slides do.")
+    ] = False,
+    plain_affinity: Annotated[
+        bool, typer.Option("--plain-affinity", help="Measure affinity by word classes alone, as the slides do.")
+    ] = False,
     jobs: Jobs = None,
     cluster: Cluster = None,
     model: Model = None,
@@ -34,16 +40,20 @@ def command(
     """Parse what is new and propose concept nodes."""
     from slogdesk.project.project import Project
     from slogdesk.workflows.bootstrap import bootstrap
-    from slogdesk.workflows.learn import learn
+    from slogdesk.workflows.learn import learn, require_material, set_web_options
     from slogdesk.workflows.parse import set_model
 
-    if learner is not Choice.WEB and (rounds or affinity is not None):
-        raise UserError("--rounds and --affinity go with --learner web.")
+    options = WebOptions(affinity, raw_pmi, plain_affinity)
+    if learner is not Choice.WEB and (rounds or options != WebOptions()):
+        raise UserError("--rounds, --affinity, --raw-pmi and --plain-affinity go with --learner web.")
     with Project.open(path) as project, progress_bar() as progress:
+        require_material(project, Learner(learner))
+        if learner is Choice.WEB:
+            set_web_options(project, options)
         if model:
             set_model(project, model, progress)
         if rounds:
-            report = bootstrap(project, rounds, progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+            report = bootstrap(project, rounds, progress=progress, jobs=jobs, cluster=cluster)
         else:
-            report = learn(project, Learner(learner), progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+            report = learn(project, Learner(learner), progress=progress, jobs=jobs, cluster=cluster)
     say(report.summary)

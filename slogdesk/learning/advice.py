@@ -28,6 +28,8 @@ MIN_TAGGED = 12
 # A node that is right this seldom in this many fillers was taught by accident, as "was murdered on <victim>" is.
 # A constraint could hide that, but not from a person who reads the dictionary.
 ACCIDENT_RIGHT, ACCIDENT_SEEN = 2, 12
+# With fewer judged fillers than this, the tags say too little to overrule another learner.
+MIN_EVIDENCE = 4
 USUAL_BAR = 0.25
 BAR_RANGE = (0.08, 0.45)
 
@@ -115,8 +117,9 @@ def advise(corpus: Corpus, semantics: Semantics, nodes: Sequence[ConceptNode], t
     precision = np.cumsum(weights * estimates, axis=1)[chosen] / np.cumsum(weights, axis=1)[chosen]
     constraints = [[constraint_for(role, role_classes, kind) for kind in Kind] for role in corpus.roles]
     classes = [constraints[role][kind] if role >= 0 else () for role, kind in zip(roles, loosest, strict=True)]
-    accidental = (right.sum(axis=1) <= ACCIDENT_RIGHT) & (seen.sum(axis=1) >= ACCIDENT_SEEN)
-    return Advice((gains[chosen] > 0) & ~accidental, classes, precision, seen.sum(axis=1).astype(int))
+    evidence, times_right = seen.sum(axis=1).astype(int), right.sum(axis=1)
+    accidental = (times_right <= ACCIDENT_RIGHT) & (evidence >= np.where(times_right, ACCIDENT_SEEN, MIN_EVIDENCE))
+    return Advice((gains[chosen] > 0) & ~accidental, classes, precision, evidence)
 
 
 def _by_role(counts: Floats, roles: Ints, role_count: int) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from slogdesk.corpus import Corpus, Index, Ints, Mask, distinct
 from slogdesk.extraction.lexicon import UNTAGGED_CLASS, Lexicon, built_in_classes, general_classes, meets, tagged_class
-from slogdesk.records import PhraseKind
+from slogdesk.records import PhraseKind, WebOptions
 
 # A word from one text says little, and would carry that text's content into the dictionary.
 MIN_TEXTS = 2
@@ -24,10 +24,11 @@ MIN_CLASS_WORDS = 6
 
 
 class Knowledge(NamedTuple):
-    """What people have said about semantic classes."""
+    """What people have said about semantic classes, and about how to learn from the web."""
 
     word_lists: Mapping[str, Sequence[str]]
     role_classes: Mapping[str, tuple[str, ...]]  # only for the roles whose classes a person chose
+    web: WebOptions = WebOptions()
 
 
 class ClassSets(NamedTuple):

@@ -9,15 +9,12 @@ import numpy as np
 from slogdesk.corpus import Corpus, Floats, Ints, Mask
 from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning import autoslog, autoslog_ts, web
-from slogdesk.learning.advice import Advice, Kind, advise, constraint_for
+from slogdesk.learning.advice import MIN_EVIDENCE, Advice, Kind, advise, constraint_for
 from slogdesk.learning.fillers import Knowledge, semantics_of
 from slogdesk.patterns.variants import variants
 from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
 
 Key = tuple[Pattern, str | None]
-
-# With fewer judged fillers than this, the tags say too little to overrule another learner.
-MIN_EVIDENCE = 4
 
 _variants = lru_cache(maxsize=50_000)(variants)
 
@@ -45,6 +42,7 @@ class Relearned(NamedTuple):
 class Teacher:
     def __init__(self, corpus: Corpus, knowledge: Knowledge) -> None:
         self.corpus = corpus
+        self._web_options = knowledge.web
         self._semantics = semantics_of(corpus, knowledge)
         self.lexicon, _, self.role_classes = self._semantics
 
@@ -61,8 +59,8 @@ class Teacher:
     def autoslog_ts_nodes(self) -> list[ConceptNode]:
         return autoslog_ts.ranked_nodes(self.corpus, self._semantics)
 
-    def web_nodes(self, seeds: Sequence[ConceptNode], cutoff: float | None = None) -> list[ConceptNode]:
-        return web.web_nodes(self.corpus, self._semantics, seeds, cutoff)
+    def web_nodes(self, seeds: Sequence[ConceptNode]) -> list[ConceptNode]:
+        return web.web_nodes(self.corpus, self._semantics, seeds, self._web_options)
 
     def judge(self, nodes: Sequence[ConceptNode]) -> Relearned:
         """The tags judge a node; where they say nothing, its learner's own statistics do."""

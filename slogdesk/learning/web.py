@@ -17,7 +17,7 @@ from slogdesk.learning.affinity import affinities
 from slogdesk.learning.fillers import Semantics, is_pronoun, mentions, passing
 from slogdesk.learning.firings import role_numbers
 from slogdesk.learning.triggers import families
-from slogdesk.records import ConceptNode, Learner
+from slogdesk.records import ConceptNode, Learner, WebOptions
 
 # The slides' cut-off needs nine fillers of one class, which the most telling patterns reach only in a corpus where
 # the seeds extract millions of things. Each tenfold fall from that lowers the cut-off by one.
@@ -29,7 +29,7 @@ MIN_SENTENCES = 3
 PRIOR = 3.0
 # A rank sums logs: the PMI of the family's sentences, of the fillers and of their words; the role's share of the
 # fillers; and, as in RLogF, the log of their number.
-RANK_WEIGHTS = (0.45, 0.45, 0.9, 0.6, 0.7)
+RANK_WEIGHTS = (0.45, 0.45, 0.9, 0.6, 1.0)
 
 
 class _Extracted(NamedTuple):
@@ -45,7 +45,7 @@ def affinity_cutoff(extractions: int) -> float:
 
 
 def web_nodes(
-    corpus: Corpus, semantics: Semantics, seeds: Sequence[ConceptNode], cutoff: float | None = None
+    corpus: Corpus, semantics: Semantics, seeds: Sequence[ConceptNode], options: WebOptions
 ) -> list[ConceptNode]:
     """Return the candidates with a positive PMI that pass the semantic affinity filter, best first."""
     index = corpus.index
@@ -54,10 +54,11 @@ def web_nodes(
     phrases = index.occurrences.phrase[found]
     keep = passing(corpus, semantics.lexicon, [seed.classes for seed in seeds], owners, phrases)
     extracted = _Extracted(phrases[keep], role_numbers(corpus, [seed.role for seed in seeds])[owners[keep]])
-    cutoff = affinity_cutoff(len(extracted.phrase)) if cutoff is None else cutoff
+    cutoff = affinity_cutoff(len(extracted.phrase)) if options.cutoff is None else options.cutoff
 
     patterns, pmi, family_pmi = _sentence_pmi(corpus, extracted.phrase, seed_patterns)
-    roles, strengths, shares = affinities(corpus, semantics, patterns, corpus.unlabelled, extracted)
+    context = None if options.plain_affinity else extracted
+    roles, strengths, shares = affinities(corpus, semantics, patterns, corpus.unlabelled, context)
     keep = (roles >= 0) & (strengths > cutoff)
     patterns, roles = patterns[keep], roles[keep]
     pmi, family_pmi, strengths, shares = (column[keep] for column in (pmi, family_pmi, strengths, shares))
@@ -68,7 +69,8 @@ def web_nodes(
     owners, phrases = owners[keep], phrases[keep]
     thing_pmi, word_pmi = _filler_pmi(corpus, extracted, roles, owners, phrases)
     size = np.log2(np.log2(2 + np.bincount(owners, minlength=len(patterns))))
-    rank = np.array(RANK_WEIGHTS) @ np.stack([family_pmi, thing_pmi, word_pmi, np.log2(shares), size])
+    evidence = np.stack([family_pmi, thing_pmi, word_pmi, np.log2(shares), size])
+    rank = pmi if options.raw_pmi else np.array(RANK_WEIGHTS) @ evidence
 
     events = _commonest_events(seeds)
     nodes = [

@@ -157,10 +157,19 @@ def _past_form(tree: Tree, token: int) -> None:
         _verb_as_adjective(tree, token)
     elif deps[token] == "acl":
         _object_relative(tree, token)
+    elif (tags[token], deps[token]) == ("VBN", "advcl") and _follows_object(tree, token):
+        tree.attach(token, token - 1, "acl")
     elif tags[token] in VERB_TAGS:
         _reduced_relative(tree, token)
     if tags[token] in VERB_TAGS:
         tree.lemmas[token] = verb
+
+
+def _follows_object(tree: Tree, verb: int) -> bool:
+    """In "we buried the priest killed on Sunday", no comma comes between, so it was the priest who was killed."""
+    noun = verb - 1
+    is_object = (tree.heads[noun], tree.deps[noun]) == (tree.heads[verb], "dobj") and tree.tags[noun] in NOUN_TAGS
+    return is_object and not tree.has(verb, "dobj", *SUBJECTS)
 
 
 def _make_passive(tree: Tree, token: int, be: int) -> None:

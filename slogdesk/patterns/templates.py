@@ -7,7 +7,7 @@ from slogdesk.parsing.inflection import word_set
 from slogdesk.records import Pattern
 
 # Raise it with any change to what is enumerated: stored occurrences of another version are made again.
-TEMPLATE_VERSION = 4
+TEMPLATE_VERSION = 5
 
 
 class Slot(StrEnum):

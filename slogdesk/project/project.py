@@ -11,7 +11,7 @@ from typing import Self
 from slogdesk.corpus import Corpus
 from slogdesk.learning.fillers import Knowledge
 from slogdesk.project.caches import CorpusCache, NodeCache
-from slogdesk.records import DEFAULT_MODEL, ConceptNode, TypeKind
+from slogdesk.records import DEFAULT_MODEL, ConceptNode, TypeKind, WebOptions
 from slogdesk.store import opening, schema
 from slogdesk.store.analyses import AnalysisTable
 from slogdesk.store.changes import Changes
@@ -129,7 +129,8 @@ class Project:
 
     def knowledge(self) -> Knowledge:
         roles = self.types.all(TypeKind.ROLE)
-        return Knowledge(self.word_lists.all(), {role.name: role.classes for role in roles if role.classes is not None})
+        chosen = {role.name: role.classes for role in roles if role.classes is not None}
+        return Knowledge(self.word_lists.all(), chosen, WebOptions(**self.settings.get("web", {})))
 
     def save_copy(self, target: Path) -> None:
         self.database.save_copy(target)

@@ -19,7 +19,6 @@ def bootstrap(
     progress: Progress = silent,
     jobs: int | None = None,
     cluster: str | None = None,
-    affinity: float | None = None,
 ) -> LearnReport:
     """Judge each round's best candidates automatically, and grow the word lists. It is all one undo step.
 
@@ -29,7 +28,7 @@ def bootstrap(
     node_count = word_count = done = 0
     stopped = ""
     while done < rounds and not stopped:
-        learn(project, Learner.WEB, progress=progress, jobs=jobs, cluster=cluster, affinity=affinity)
+        learn(project, Learner.WEB, progress=progress, jobs=jobs, cluster=cluster)
         progress("Bootstrapping", done, rounds)
         seeds = [node for node in project.concept_nodes().values() if node.verdict is Verdict.ACCEPTED]
         grown = new_words(project.corpus(), current_lexicon(project), seeds)
@@ -45,7 +44,7 @@ def bootstrap(
             stopped = " It stopped because it was drifting: most of the last round's candidates were rejected."
         elif not accepted and not grown:
             stopped = " It stopped because the last round found nothing new."
-    learn(project, Learner.WEB, progress=progress, affinity=affinity)
+    learn(project, Learner.WEB, progress=progress)
     return LearnReport(
         f"Accepted {counted(node_count, 'concept node')} automatically and added {counted(word_count, 'word')} to the "
         f"word lists, in {counted(done, 'round')}; {project.nodes.pending_count():,} pending."

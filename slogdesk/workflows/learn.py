@@ -9,7 +9,7 @@ from slogdesk.learning.web import MIN_SENTENCES
 from slogdesk.progress import Progress, silent
 from slogdesk.project.project import Project
 from slogdesk.project.wording import counted
-from slogdesk.records import ConceptNode, Learner, Split, TypeKind, Verdict
+from slogdesk.records import ConceptNode, Learner, Split, TypeKind, Verdict, WebOptions
 from slogdesk.store.texts import TextFilter
 from slogdesk.workflows.parse import parse_texts
 
@@ -38,10 +38,9 @@ def learn(
     progress: Progress = silent,
     jobs: int | None = None,
     cluster: str | None = None,
-    affinity: float | None = None,
 ) -> LearnReport:
     """Replace the learner's pending proposals. A node that has been judged stays as it is."""
-    _require_material(project, learner)
+    require_material(project, learner)
     parsed = parse_texts(project, progress=progress, jobs=jobs, cluster=cluster)
     project.analyses.prune()
     progress("Proposing concept nodes")
@@ -52,7 +51,7 @@ def learn(
     if learner is Learner.AUTOSLOG_TS:
         nodes = _without_tags(teacher, known)
     elif learner is Learner.WEB:
-        nodes = _from_the_web(teacher, known, accepted, affinity)
+        nodes = _from_the_web(teacher, known, accepted)
     else:
         nodes = teacher.autoslog_nodes(node for node in accepted if not node.automatic)
         owned.add(Learner.VARIANT)
@@ -65,7 +64,14 @@ def learn(
     return LearnReport(summary if nodes else f"{summary} {_WHAT_IT_TAKES[learner]}")
 
 
-def _require_material(project: Project, learner: Learner) -> None:
+def set_web_options(project: Project, options: WebOptions) -> None:
+    """The project keeps them, so that cross-validation learns from the web in the same way."""
+    if options != project.knowledge().web:
+        with project.step("Choose how to learn from the web"):
+            project.settings.set("web", options._asdict())
+
+
+def require_material(project: Project, learner: Learner) -> None:
     """Refuse at once, not after minutes of parsing."""
     counts = project.texts.counts()
     if not counts.total:
@@ -91,11 +97,9 @@ def _without_tags(teacher: Teacher, known: Sequence[ConceptNode]) -> list[Concep
     return [node for node in teacher.autoslog_ts_nodes() if node.pattern not in given_roles]
 
 
-def _from_the_web(
-    teacher: Teacher, known: Sequence[ConceptNode], seeds: Sequence[ConceptNode], cutoff: float | None
-) -> list[ConceptNode]:
+def _from_the_web(teacher: Teacher, known: Sequence[ConceptNode], seeds: Sequence[ConceptNode]) -> list[ConceptNode]:
     taken = {key_of(node) for node in known if node.learner is not Learner.WEB or node.verdict is not Verdict.PENDING}
-    return [node for node in teacher.web_nodes(seeds, cutoff) if key_of(node) not in taken][:WEB_CANDIDATES]
+    return [node for node in teacher.web_nodes(seeds) if key_of(node) not in taken][:WEB_CANDIDATES]
 
 
 def _store(

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.learners DATA_FOLDER [tags] [web]
 """
 
+import shutil
 import sys
 import tempfile
 import time
@@ -12,15 +13,21 @@ from pathlib import Path
 from slogdesk.formats.reading import read_texts
 from slogdesk.project import node_edits, text_edits, type_edits
 from slogdesk.project.project import Project
-from slogdesk.records import Learner, Split, TypeKind, Verdict
+from slogdesk.records import Learner, Split, TypeKind, WebOptions
 from slogdesk.scoring.extractions import Match
+from slogdesk.workflows.bootstrap import bootstrap
 from slogdesk.workflows.classes import class_overview, set_role_classes
-from slogdesk.workflows.learn import learn
-from slogdesk.workflows.review import auto_review, review_table
+from slogdesk.workflows.learn import learn, set_web_options
+from slogdesk.workflows.review import auto_review
 from tests.benchmarks.measuring import export_and_score, row, slogdesk, table
 
 CORPORA = {"terrorism": Match.HEAD, "acquisitions": Match.EXACT, "fuel-cells": Match.HEAD}
 SEED_TEXTS = 100
+WEB_METHODS = {
+    "by raw PMI": WebOptions(raw_pmi=True),
+    "by plain affinity": WebOptions(plain_affinity=True),
+    "by both, with the slides' cut-off": WebOptions(3.0, raw_pmi=True, plain_affinity=True),
+}
 
 
 def filled(path, texts):
@@ -68,18 +75,35 @@ def learn_from_tags(data, scratch):
         row("terrorism, AutoSlog-TS with no tags", accepted + rejected, accepted, "", "", "", average_precision)
 
 
-def add_web_nodes(project, check):
+def web_row(name, project, check):
+    scores, _ = export_and_score(project, check)
+    roles = (scores.roles[role] for role in ("target", "victim"))
+    row(name, *(f"{score.precision:.3f} / {score.recall:.3f}" for score in roles), scores.macro_f)
+
+
+def add_web_nodes(project, check, step):
+    """Return how long the round took."""
     started = time.perf_counter()
     learn(project, Learner.WEB)
     seconds = time.perf_counter() - started
-    candidates = [node.id for node in review_table(project).nodes if node.learner is Learner.WEB]
-    table("Web nodes", "Target P / R", "Victim P / R", "Macro F")
-    for added in range(0, 301, 50):
-        node_edits.set_verdict(project, candidates[:added], Verdict.ACCEPTED)
-        scores, _ = export_and_score(project, check)
-        roles = (scores.roles[role] for role in ("target", "victim"))
-        row(added, *(f"{score.precision:.3f} / {score.recall:.3f}" for score in roles), scores.macro_f)
+    table("Web nodes reviewed", "Target P / R", "Victim P / R", "Macro F")
+    web_row(0, project, check)
+    for reviewed in range(step, 301, step):
+        auto_review(project, step, Learner.WEB)
+        web_row(reviewed, project, check)
     return seconds
+
+
+def compare_web_methods(seeded, scratch, check):
+    for name, options in WEB_METHODS.items():
+        with Project.open(shutil.copy(seeded, scratch / "other.slog")) as project:
+            set_web_options(project, options)
+            learn(project, Learner.WEB)
+            auto_review(project, 300, Learner.WEB)
+            web_row(f"300, {name}", project, check)
+    with Project.open(shutil.copy(seeded, scratch / "other.slog")) as project:
+        bootstrap(project, 6)
+        web_row("Bootstrapping, up to 6 rounds of 50", project, check)
 
 
 def learn_from_the_web(data, scratch):
@@ -96,7 +120,8 @@ def learn_from_the_web(data, scratch):
         auto_review(project)
         project.save_copy(scratch / "round.slog")
         print(f"\nSeeds from {SEED_TEXTS} tagged texts; the other training texts and the news are unlabelled.")
-        seconds = add_web_nodes(project, check)
+        seconds = add_web_nodes(project, check, 50)
+    compare_web_methods(scratch / "round.slog", scratch, check)
     round_ = slogdesk("learn", scratch / "round.slog", "--learner", "web")
     print(
         f"\nParsing took {parsing.seconds:.0f} s and {parsing.megabytes:.0f} MB. A round took "
@@ -114,7 +139,7 @@ def learn_from_the_web(data, scratch):
         learn(project, Learner.AUTOSLOG_TS)
         auto_review(project)
         print("\nSeeds from AutoSlog-TS on all the training texts, with roles by affinity; the news is unlabelled.")
-        add_web_nodes(project, check)
+        add_web_nodes(project, check, 150)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,11 @@ from slogdesk.errors import UserError
 from slogdesk.progress import Cancelled
 from slogdesk.project import node_edits, text_edits, type_edits
 from slogdesk.project.project import Project
-from slogdesk.records import Learner, Split, Tag, Text, Verdict
+from slogdesk.records import Learner, Split, Tag, Text, Verdict, WebOptions
 from slogdesk.workflows import analysing, parse
 from slogdesk.workflows.bootstrap import bootstrap
 from slogdesk.workflows.classes import class_overview, set_role_classes
-from slogdesk.workflows.learn import learn
+from slogdesk.workflows.learn import learn, set_web_options
 from slogdesk.workflows.node_list import node_list
 from slogdesk.workflows.review import auto_review, review_table
 from tests.projects import add_texts, nodes_by_wording
@@ -211,6 +211,16 @@ def test_web_learning_keeps_patterns_that_go_with_the_seeds_and_suit_a_role(seed
     [(wording, node)] = nodes_by_wording(seeded, Learner.WEB).items()
     assert (wording, node.event, node.verdict) == ("torched <target>", "bombing", "pending")
     assert (node.scores["pmi"], node.scores["affinity"]) == (math.log2(32 / 8), math.log2(8))
+
+
+def test_the_slides_ranking_and_affinity_can_be_chosen(seeded):
+    add_texts(seeded, *["They bombed the zorblat and wrecked the zorblat."] * 4, split=Split.UNLABELLED, relevant=None)
+    learn(seeded, Learner.WEB)
+    assert nodes_by_wording(seeded)["wrecked <target>"].scores["affinity"] == math.log2(4)
+    set_web_options(seeded, WebOptions(raw_pmi=True, plain_affinity=True))
+    learn(seeded, Learner.WEB)
+    [(wording, node)] = nodes_by_wording(seeded, Learner.WEB).items()
+    assert (wording, node.scores["rank"]) == ("torched <target>", pytest.approx(math.log2(36 / 12), abs=1e-4))
 
 
 def test_bootstrapping_accepts_nodes_and_grows_word_lists_in_one_undo_step(seeded):
