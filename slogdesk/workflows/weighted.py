@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from slogdesk.learning.weighted.training import Trained
 
 # This many keep training under 2 GB.
-MOST_TOKENS = 1_500_000
+MOST_TOKENS = 1_000_000
 _BATCH = 32
 
 
