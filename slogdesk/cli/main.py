@@ -1,5 +1,6 @@
 """The `slogdesk` command: it opens the window, or runs one of the commands."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -76,6 +77,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     multiprocessing.freeze_support()
+    # Loading a project makes many thousands of records and no cycles, so frequent collections only take time.
+    gc.set_threshold(100_000)
     # The matrices here are small, and parsing takes a process per core, so BLAS threads would only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Leave by the way that Ctrl+C takes, which stops workers and removes half-written files.
