@@ -9,7 +9,7 @@ import numpy as np
 from slogdesk.corpus import Corpus, Floats, Ints, Mask
 from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning import autoslog, autoslog_ts, web
-from slogdesk.learning.advice import MIN_EVIDENCE, Advice, Kind, advise, constraint_for
+from slogdesk.learning.advice import ACCIDENT_SEEN, MIN_EVIDENCE, Advice, Kind, advise, constraint_for
 from slogdesk.learning.fillers import Knowledge, semantics_of
 from slogdesk.patterns.variants import variants
 from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
@@ -70,7 +70,6 @@ class Teacher:
         where = np.array([places[key_of(node)] for node in nodes], dtype=np.intp)
         by_tags, accept = where < len(self._taught), advice.accept[where]
         classes = [advice.classes[place] for place in where.tolist()]
-        unopposed = accept | (~by_tags & (advice.evidence[where] < MIN_EVIDENCE))
         taught, advised, extracts = by_tags.copy(), accept.copy(), accept.copy()
         by_learner: dict[Learner, list[int]] = {learner: [] for learner in Learner}
         for place, node in enumerate(nodes):
@@ -86,11 +85,11 @@ class Teacher:
             for place in (place for place in ts if not advice.evidence[where[place]]):
                 classes[place] = self._role_constraint(nodes[place].role or nodes[place].suggested_role)
 
-        def adopt(learner: Learner, proposed: dict[Key, ConceptNode]) -> None:
+        def adopt(learner: Learner, proposed: dict[Key, ConceptNode], enough_evidence: int) -> None:
             for place in by_learner[learner]:
                 if not by_tags[place] and (node := proposed.get(key_of(nodes[place]))):
                     taught[place], classes[place] = True, node.classes
-                    advised[place] = extracts[place] = unopposed[place]
+                    advised[place] = extracts[place] = accept[place] or advice.evidence[where[place]] < enough_evidence
 
         if by_learner[Learner.VARIANT]:
             chosen = [node for node in nodes if node.verdict is Verdict.ACCEPTED and not node.automatic]
@@ -99,14 +98,15 @@ class Teacher:
                 for place, node in enumerate(self._taught.values())
                 if advice.accept[place]
             ]
-            adopt(Learner.VARIANT, self._variants_of([*self._sources(chosen), *good]))
+            adopt(Learner.VARIANT, self._variants_of([*self._sources(chosen), *good]), MIN_EVIDENCE)
         if by_learner[Learner.WEB]:
             kept = taught & [
                 advised[place] if node.automatic else node.verdict is Verdict.ACCEPTED
                 for place, node in enumerate(nodes)
             ]
             seeds = [nodes[place] for place in np.flatnonzero(kept).tolist() if nodes[place].learner is not Learner.WEB]
-            adopt(Learner.WEB, {key_of(node): node for node in self.web_nodes(seeds)})
+            # The web adds what few tags missed, so a handful of untagged fillers is to be expected of a good node.
+            adopt(Learner.WEB, {key_of(node): node for node in self.web_nodes(seeds)}, ACCIDENT_SEEN)
         return Relearned(taught, advised, classes, self.lexicon, extracts, advice.precision[where])
 
     @cached_property
