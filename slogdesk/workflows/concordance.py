@@ -26,7 +26,7 @@ class Hit(NamedTuple):
     before: str
     words: str
     after: str
-    roles: tuple[str, ...]  # of the tags on just this span
+    roles: tuple[str, ...]  # of the tags that overlap it
 
 
 class Concordance(NamedTuple):
@@ -60,14 +60,13 @@ def concordance(
         text_id, content, spans = text.id or 0, text.text, find_spans(search, text.text)
         if whole_phrases and spans and (index := project.analyses.text_index(text_id)):
             spans = list(dict.fromkeys(_phrase_round(span, index.phrases) for span in spans))
-        roles: dict[Span | None, tuple[str, ...]] = {}
-        for tag in text.tags:
-            roles[tag.span] = (*roles.get(tag.span, ()), tag.role)
+        tagged = [(*tag.span, tag.role) for tag in text.tags if tag.span]
         for start, end in spans:
             if len(hits) == limit:
                 return Concordance(hits, complete=False)
             context = content[max(start - _CONTEXT, 0) : start], content[start:end], content[end : end + _CONTEXT]
-            hits.append(Hit(text_id, text.name, start, end, *context, roles.get((start, end), ())))
+            roles = dict.fromkeys(role for first, last, role in tagged if first < end and start < last)
+            hits.append(Hit(text_id, text.name, start, end, *context, tuple(roles)))
     return Concordance(hits, complete=True)
 
 

@@ -33,6 +33,14 @@ def test_a_hit_grows_to_its_noun_phrase_and_knows_its_tags(project):
     ]
 
 
+def test_a_hit_shows_the_tags_on_any_part_of_it(project):
+    ids = add_texts(project, "Rebels bombed the old [embassy|target] at dawn.")
+    parse_texts(project, jobs=1)
+    assert [(hit.words, hit.roles) for hit in concordance(project, ids, "old").hits] == [
+        ("the old embassy", ("target",))
+    ]
+
+
 def test_the_limit_says_whether_there_are_more_hits(project):
     ids = add_texts(project, "war war", "war")
     assert [concordance(project, ids, "war", limit=limit).complete for limit in (2, 3)] == [False, True]
