@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from slogdesk.gui.theme import theme
@@ -62,10 +62,25 @@ class CellDelegate(QStyledItemDelegate):
             )
 
 
+def indent_of(context: Context, metrics: QFontMetrics, room: int, span_width: int) -> int:
+    """Return the width before the span. A span leaves its line-up if that brings its trigger into sight."""
+    most = room - span_width
+    indent = min(int(room * context.indent), most)
+    start, end = context.trigger or (-1, -1)
+    resumes = len(context.before) + len(context.span)
+    if 0 <= start < len(context.before):
+        needed = metrics.horizontalAdvance(_one_line(f"… {context.before[start:]}"))
+        return max(indent, needed) if needed <= most else indent
+    if start >= resumes:
+        needed = metrics.horizontalAdvance(_one_line(f"{context.after[: end - resumes]} …"))
+        return min(indent, most - needed) if needed <= most else indent
+    return indent
+
+
 def _paint_context(painter: QPainter, area: QRect, context: Context) -> None:
     span = _fitted(painter, context.span, area.width() * 2 // 3)
     width = painter.fontMetrics().horizontalAdvance(span) + 4
-    indent = min(int(area.width() * context.indent), area.width() - width)
+    indent = indent_of(context, painter.fontMetrics(), area.width(), width)
     middle = QRect(area.left() + indent, area.top() + 3, width, area.height() - 6)
     painter.fillRect(middle, theme().tint(context.colour or theme().colours.accent))
     painter.fillRect(middle.left(), middle.bottom(), width, 1, QColor(context.colour or theme().colours.accent))

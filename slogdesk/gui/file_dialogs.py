@@ -1,4 +1,4 @@
-"""Asking for files and folders. A dialog starts in the project's folder, or where the last one ended."""
+"""Asking for files and folders. A dialog starts in the project's folder, or where the last of its kind ended."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from slogdesk.gui.preferences import preferences
+from slogdesk.gui.preferences import READ_FOLDER, SAVE_FOLDER, preferences
+
+DICTIONARIES = ("Dictionaries and typed patterns (*.json *.txt)", "All files (*)")
 
 
 def choose_file(parent: QWidget, title: str, filters: Sequence[str] = ()) -> Path | None:
@@ -43,16 +45,21 @@ def dropped_paths(data: QMimeData) -> list[Path]:
 
 
 def _dialog(parent: QWidget, title: str, filters: Sequence[str], mode: QFileDialog.FileMode) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))))
+    dialog = QFileDialog(parent, title, str(preferences().value(_folder_key(mode), str(Path.home()))))
     dialog.setFileMode(mode)
     if filters:
         dialog.setNameFilters(list(filters))
     return dialog
 
 
+def _folder_key(mode: QFileDialog.FileMode) -> str:
+    """What is saved does not belong among the texts that were last imported."""
+    return SAVE_FOLDER if mode is QFileDialog.FileMode.AnyFile else READ_FOLDER
+
+
 def _ask(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:
-        preferences().setValue("folder", str(paths[0].parent))
+        preferences().setValue(_folder_key(dialog.fileMode()), str(paths[0].parent))
     return paths

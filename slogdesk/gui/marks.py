@@ -86,13 +86,16 @@ def paint_captions(painter: QPainter, line: Line, marks: Sequence[Mark], font: Q
     metrics, colours = QFontMetricsF(font), theme().colours
     painter.setFont(font)
     free = 0.0
+    widths = [min(metrics.horizontalAdvance(mark.caption), _CAPTION_WIDTH) + 8 for _, mark in starting]
+    to_come = sum(widths)
     for number, (x, mark) in enumerate(starting, 1):
         room = starting[number][0] - 6 if number < len(starting) else width
         caption = f"{mark.caption} · {mark.detail}" if mark.detail else mark.caption
         if max(x, free) + metrics.horizontalAdvance(caption) > room:
             caption = mark.caption
         caption = metrics.elidedText(caption, Qt.TextElideMode.ElideRight, _CAPTION_WIDTH)
-        x = max(free, min(x, width - metrics.horizontalAdvance(caption)))
+        to_come -= widths[number - 1]
+        x = max(free, min(x, width - to_come - metrics.horizontalAdvance(caption)))
         painter.setPen(QColor(colours.muted if mark.tentative else colours.text))
         painter.drawText(QPointF(x, line.top - metrics.descent() - 2), caption)
         free = x + metrics.horizontalAdvance(caption) + 8

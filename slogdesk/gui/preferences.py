@@ -6,6 +6,7 @@ from PySide6.QtCore import QSettings
 
 from slogdesk.paths import settings_folder
 
+READ_FOLDER, SAVE_FOLDER = "folder", "save_folder"
 _RECENT_KEPT = 8
 
 
@@ -19,6 +20,7 @@ def recent_projects() -> list[Path]:
 
 
 def remember_project(path: Path) -> None:
-    preferences().setValue("folder", str(path.absolute().parent))
+    for key in (READ_FOLDER, SAVE_FOLDER):
+        preferences().setValue(key, str(path.absolute().parent))
     paths = dict.fromkeys([path.absolute(), *recent_projects()])
     preferences().setValue("recent", [str(path) for path in paths][:_RECENT_KEPT])

@@ -1,6 +1,7 @@
 """The open project as the views see it: its edits, its background work, and news of what has changed."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import TypeVar
 
@@ -12,10 +13,11 @@ from slogdesk.gui.messages import confirm, show_error, show_failure
 from slogdesk.gui.workers import Refresher, Task, Workers, explanation
 from slogdesk.progress import Progress
 from slogdesk.project.project import Project
-from slogdesk.records import Span
+from slogdesk.records import Span, TypeKind
 from slogdesk.store.changes import Changes
 
 T = TypeVar("T")
+_LOCK_SECONDS = 1.0
 _OTHER_PROCESS_MS = 700
 _WORKER_MS = 150  # A worker may commit many times a second, and the views need not follow each one.
 
@@ -64,12 +66,19 @@ class Session(QObject):
     def edit(self, action: Callable[[], object]) -> bool:
         """Make a quick edit, and tell whether it was made. `changed` has been emitted by the time this returns."""
         try:
-            action()
+            with self.impatient():
+                action()
         except UserError as error:
+            # Also in the status bar, since a key that was typed ahead may close the box unread.
+            self.say(str(error))
             show_error(self.window, str(error))
             return False
         self.catch_up()
         return True
+
+    def impatient(self) -> AbstractContextManager[None]:
+        """For writes on the GUI thread, where the whole window stands still while they wait for a lock."""
+        return self.project.database.waiting_briefly(_LOCK_SECONDS)
 
     def catch_up(self) -> None:
         """Announce what this or any other process has changed since the last announcement."""
@@ -82,6 +91,10 @@ class Session(QObject):
             return
         if changes:
             self.changed.emit(changes)
+
+    def role_colours(self) -> dict[str, str]:
+        """Return each semantic type's colour, in the order of their digits."""
+        return {role.name: role.colour for role in self.project.types.all(TypeKind.ROLE)}
 
     def say(self, message: str) -> None:
         """Show a passing message in the status bar."""

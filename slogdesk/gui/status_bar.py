@@ -3,9 +3,9 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from slogdesk.gui.widgets import button, label, named, panel, row, tooltip
+from slogdesk.gui.widgets import Line, button, label, named, panel, row
 from slogdesk.gui.workers import Task
 
 _MESSAGE_MS = 15_000
@@ -16,8 +16,7 @@ class StatusBar(QStatusBar):
     def __init__(self) -> None:
         super().__init__()
         self._tasks: list[Task] = []
-        self.message = label()
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message = Line()
         self.stage = label(kind="muted")
         self.stage.setMaximumWidth(480)
         self.bar = named(QProgressBar(), "Progress")
@@ -35,8 +34,7 @@ class StatusBar(QStatusBar):
         self._expiry.timeout.connect(self.message.clear)
 
     def say(self, message: str) -> None:
-        self.message.setText(" ".join(message.split()))
-        self.message.setToolTip(tooltip(message))
+        self.message.setText(message)
         self._expiry.start()
 
     def follow(self, task: Task) -> None:

@@ -54,6 +54,7 @@ class LazyModel(QAbstractTableModel, Generic[Record]):
         self.ids: Ints = np.empty(0, np.int64)
         self._fetch = fetch
         self._records: dict[int, Record | None] = {}
+        self._marked: tuple[int | None, str] = None, ""
 
     def set_ids(self, ids: Sequence[int] | Ints) -> None:
         """Show these rows. If they are the ones shown already, the selection and the scroll position stay."""
@@ -76,6 +77,11 @@ class LazyModel(QAbstractTableModel, Generic[Record]):
         self._records.clear()
         # A `dataChanged` over the whole table would have the header and accessibility visit every row.
         self.forgotten.emit()
+
+    def show_order(self, column: int | None, descending: bool) -> None:
+        """Put an arrow before a column's title. Qt's own is painted over a title that is set to the right."""
+        self._marked = column, "↓" if descending else "↑"
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.columns) - 1)
 
     def row_of(self, id_: int) -> int | None:
         rows = np.flatnonzero(self.ids == id_)
@@ -102,7 +108,7 @@ class LazyModel(QAbstractTableModel, Generic[Record]):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal:
             if role == Qt.ItemDataRole.DisplayRole:
-                return self.columns[section].title
+                return self._marked[1] * (section == self._marked[0]) + self.columns[section].title
             if role == Qt.ItemDataRole.TextAlignmentRole:
                 side = Qt.AlignmentFlag.AlignRight if self.columns[section].right else Qt.AlignmentFlag.AlignLeft
                 return side | Qt.AlignmentFlag.AlignVCenter
@@ -123,6 +129,7 @@ class Table(QTableView, Generic[Record]):
     """Whole rows are selected. `activated` is a double click or Enter."""
 
     current_changed = Signal()
+    heading_clicked = Signal(int)
 
     def __init__(self, name: str, rows: LazyModel[Record], *, header: bool = True, many: bool = True) -> None:
         super().__init__()
@@ -145,6 +152,9 @@ class Table(QTableView, Generic[Record]):
         # With the table's own selection model, painting the header after select-all visits every row.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(rows, self))
         self.selectionModel().currentRowChanged.connect(self.current_changed)
+        # Qt reports a quick second click only as a double one.
+        for clicked in (self.horizontalHeader().sectionClicked, self.horizontalHeader().sectionDoubleClicked):
+            clicked.connect(self.heading_clicked)
         rows.forgotten.connect(self.viewport().update)
         self._fit_font()
 
@@ -192,6 +202,18 @@ class Table(QTableView, Generic[Record]):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+    def moveCursor(self, move: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Home and End go to the first and the last row, since a row has no cells to move between."""
+        if move in (self.CursorAction.MoveHome, self.CursorAction.MoveEnd):
+            return self.rows.index(0 if move is self.CursorAction.MoveHome else len(self.rows.ids) - 1, 0)
+        return super().moveCursor(move, modifiers)
+
+    def selectionCommand(self, index: AnyIndex, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        """With Ctrl, Qt would move on and leave the selection behind, so that the next key acted on an unseen row."""
+        if isinstance(event, QKeyEvent) and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+            return QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
+        return super().selectionCommand(index, event)
 
     def keyboardSearch(self, search: str) -> None:
         """The space bar and input methods get past `_is_command`."""

@@ -37,7 +37,8 @@ class NewTypeDialog(FormDialog):
         self.add_field("Guideline", self.guideline)
 
     def submit(self) -> None:
-        type_edits.add_type(self._session.project, self._kind, self.name.text(), self.guideline.text().strip())
+        with self._session.impatient():
+            type_edits.add_type(self._session.project, self._kind, self.name.text(), self.guideline.text().strip())
         self._session.catch_up()
         if self._added:
             self._added(tidy(self.name.text()))
@@ -59,7 +60,8 @@ class ChangeTypeDialog(FormDialog):
     def submit(self) -> None:
         colour = self.colour.value or self._old.colour
         changed = replace(self._old, name=self.name.text(), colour=colour, guideline=self.guideline.text().strip())
-        type_edits.change_type(self._session.project, self._old.name, changed)
+        with self._session.impatient():
+            type_edits.change_type(self._session.project, self._old.name, changed)
         self._session.catch_up()
 
     def _offer(self, chosen: str) -> None:

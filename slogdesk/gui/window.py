@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow
 
 from slogdesk.errors import UserError
-from slogdesk.gui.file_dialogs import choose_file, choose_target, dropped_paths
+from slogdesk.gui.file_dialogs import DICTIONARIES, choose_file, choose_target, dropped_paths
 from slogdesk.gui.menus import Menus
 from slogdesk.gui.messages import show_error, show_notice
 from slogdesk.gui.preferences import preferences, remember_project
@@ -95,7 +95,7 @@ class Window(QMainWindow):
     def load_dictionary(self) -> None:
         assert self.workspace
         session = self.workspace.session
-        if path := choose_file(self, "Load a dictionary", ["Dictionaries and typed patterns (*.json *.txt)"]):
+        if path := choose_file(self, "Load a dictionary", DICTIONARIES):
 
             def work(progress: Progress) -> str:
                 from slogdesk.workflows.load_dictionary import load_into_project

@@ -120,7 +120,7 @@ class Workspace(QWidget):
     def save_state(self) -> None:
         """Where the user was is not worth a message if the file is locked, read-only or gone."""
         self._save_timer.stop()
-        with suppress(UserError):
+        with suppress(UserError), self.session.impatient():
             _store(self.project, self._unsaved())
 
     def _unsaved(self) -> dict[str, Any]:

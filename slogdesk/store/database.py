@@ -141,6 +141,17 @@ class Database:
             for listener in list(self.listeners):
                 listener()
 
+    @contextmanager
+    def waiting_briefly(self, seconds: float) -> Iterator[None]:
+        """Have this thread soon give up on another program's lock. A write by this program is still waited for."""
+        usual = self.value("PRAGMA busy_timeout")
+        if not any(connection.writing for connection in list(self._connections.values())):
+            self.rows(f"PRAGMA busy_timeout = {min(round(1000 * seconds), usual)}")
+        try:
+            yield
+        finally:
+            self.rows(f"PRAGMA busy_timeout = {usual}")
+
     def revision(self) -> int:
         """A number that grows with every change, by this process or another."""
         return self.value("SELECT max(id) FROM revisions") or 0

@@ -134,7 +134,7 @@ def train_assistant(project: Project, *, progress: Progress = silent) -> Assista
     except TooLittle:
         trained = None
     if trained is None or not trained.model.roles:
-        missing = "Suggestions start once a role is tagged in two texts that are done"
+        missing = "Suggestions start once a semantic type is tagged in two texts that are done"
         waiting = len(project.texts.ids(_FINISHED)) > len(taught_by)
         return Assistant(f"{missing}{' and parsed. Learn parses them' * waiting}.", taught_by, judged_by)
     return Assistant("", taught_by, judged_by, Weigher(trained.model), tuple(trained.doubts))

@@ -1,4 +1,4 @@
-"""What a reviewer looks at: the places where a node fires, and its family. Test texts are never shown."""
+"""What a reviewer looks at: the places where a node fires. Test texts are never shown."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -11,7 +11,6 @@ from slogdesk.corpus import Corpus, Ints
 from slogdesk.extraction.lexicon import Lexicon
 from slogdesk.learning.fillers import Knowledge, lexicon_of, passing
 from slogdesk.learning.firings import NO_TAG, role_numbers, tags_at
-from slogdesk.patterns.templates import family_of
 from slogdesk.patterns.typed import read_alternatives
 from slogdesk.project.project import Project
 from slogdesk.records import ConceptNode, Pattern, Span
@@ -103,9 +102,9 @@ class Places(Sequence[Place]):
             return summary.name, project.texts.contents([text_id])[text_id], sentences
 
 
-def current_lexicon(project: Project) -> Lexicon:
+def current_lexicon(project: Project, corpus: Corpus | None = None) -> Lexicon:
     lists = tuple((name, tuple(words)) for name, words in project.word_lists.all().items())
-    return _lexicon(project.corpus(), lists)
+    return _lexicon(corpus or project.corpus(), lists)
 
 
 @lru_cache(maxsize=1)
@@ -113,9 +112,9 @@ def _lexicon(corpus: Corpus, lists: tuple[tuple[str, tuple[str, ...]], ...]) -> 
     return lexicon_of(corpus, Knowledge(dict(lists), {}))
 
 
-def places(project: Project, node: ConceptNode) -> Places:
+def places(project: Project, node: ConceptNode, corpus: Corpus | None = None) -> Places:
     """The node need not be stored, so this also shows the matches of a pattern as it is typed."""
-    corpus = project.corpus()
+    corpus = corpus or project.corpus()
     index = corpus.index
     _, found = index.occurrences_of(index.pattern_ids([node.pattern]))
     found = found[corpus.learnable[index.occurrence_text[found]]]
@@ -126,7 +125,8 @@ def places(project: Project, node: ConceptNode) -> Places:
     statuses = np.select([(tags != NO_TAG) | (marked & (role is None)), marked], [0, 1], 2)
     filtered_out = np.zeros(len(found), dtype=int)
     if node.classes:
-        filtered_out += ~passing(corpus, current_lexicon(project), [node.classes], np.zeros_like(found), phrases)
+        lexicon = current_lexicon(project, corpus)
+        filtered_out += ~passing(corpus, lexicon, [node.classes], np.zeros_like(found), phrases)
     return Places(project, corpus, found, statuses, filtered_out)
 
 
@@ -137,9 +137,3 @@ def read_typed(project: Project, typed: str) -> tuple[Pattern, str | None]:
     owners, found = corpus.index.occurrences_of(corpus.index.pattern_ids(readings))
     used = owners[corpus.learnable[corpus.index.occurrence_text[found]]]
     return readings[int(used[0]) if len(used) else 0], role
-
-
-def family(project: Project, node: ConceptNode) -> list[ConceptNode]:
-    """The nodes that share the node's trigger, itself included."""
-    key = family_of(node.pattern)
-    return [other for other in project.concept_nodes().values() if family_of(other.pattern) == key]

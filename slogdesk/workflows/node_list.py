@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slogdesk.corpus import Floats, Ints, Mask
+from slogdesk.corpus import Corpus, Floats, Ints, Mask
 from slogdesk.patterns.templates import family_of
 from slogdesk.patterns.wording import show
 from slogdesk.project.project import Project
 from slogdesk.records import ConceptNode, Verdict
+from slogdesk.workflows.evidence import Places, places
 from slogdesk.workflows.review import ReviewTable, review_table
 
 AUTOMATIC = "automatic"
@@ -66,9 +67,11 @@ class NodeRow(NamedTuple):
 class NodeList:
     """Build it in a worker. After that one thread keeps it up to date, and others may look up `nodes`."""
 
-    def __init__(self, table: ReviewTable, revision: int) -> None:
+    def __init__(self, table: ReviewTable, revision: int, corpus: Corpus, unparsed: int) -> None:
         self.table = table
         self.revision = revision  # it holds every change up to this one
+        self.unparsed = unparsed  # texts that its figures leave out
+        self._corpus = corpus
         nodes = table.nodes
         self.nodes = {node.id: node for node in nodes}
         self._ids = table.ids
@@ -116,6 +119,11 @@ class NodeList:
         """The nodes that share its trigger, itself included, in review order."""
         return [self.nodes[id_] for id_ in self._families[family_of(node.pattern)] if id_ in self.nodes]
 
+    def places(self, project: Project, node: ConceptNode) -> Places:
+        """While texts are being parsed, look in those that the list was built from: indexing them all again is slow."""
+        parsing = project.changes_since(self.revision)[1].touch("analyses")
+        return places(project, node, self._corpus if parsing else None)
+
     def values(self, order: Order) -> list[str]:
         """The roles, event types, templates or learners that nodes have or have had."""
         return sorted(self._codes[order], key=str.casefold)
@@ -129,10 +137,8 @@ class NodeList:
     def verdicts(self) -> tuple[Mask, Mask]:
         """Return, for the nodes of `table`, which are accepted with a role and which are pending."""
         extracting = self._labelled(Order.VERDICT, Verdict.ACCEPTED) & ~self._labelled(Order.ROLE, "")
-        known = slice(len(self.table.ids))
-        return (extracting & self._present)[known], (self._labelled(Order.VERDICT, Verdict.PENDING) & self._present)[
-            known
-        ]
+        pending, known = self._labelled(Order.VERDICT, Verdict.PENDING), slice(len(self.table.ids))
+        return (extracting & self._present)[known], (pending & self._present)[known]
 
     def arrange(self, wanted: NodeFilter, order: Order = Order.QUEUE, reverse: bool = False) -> Ints:
         """Return ids. Numbers run from high to low and words from A to Z; ties keep the review order."""
@@ -233,8 +239,9 @@ class NodeList:
 
 
 def node_list(project: Project) -> NodeList:
-    revision = project.revision()
-    return NodeList(review_table(project), revision)
+    revision, corpus = project.revision(), project.corpus()
+    unparsed = project.texts.counts().total - len(corpus.index.text_ids)
+    return NodeList(review_table(project), revision, corpus, unparsed)
 
 
 def _words(text: str) -> list[str]:

@@ -9,11 +9,10 @@ LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
-def click(parent, name):
-    """Click the one visible button with this accessible name."""
-    [found] = [
-        each for each in parent.findChildren(QAbstractButton) if each.accessibleName() == name and each.isVisible()
-    ]
+def click(widget, name=None):
+    """Click a button, or the one visible button inside the widget that has this accessible name."""
+    inside = (each for each in widget.findChildren(QAbstractButton) if each.isVisible())
+    [found] = [each for each in inside if each.accessibleName() == name] if name else [widget]
     QTest.mouseClick(found, LEFT, pos=QPoint(8, found.height() // 2))
     QApplication.processEvents()
 
@@ -24,8 +23,20 @@ def click_row(table, row, modifier=PLAIN):
     QTest.mouseClick(table.viewport(), LEFT, modifier, table.visualRect(index).center())
 
 
-def cells(table):
+def click_point(scatter, point):
+    QTest.mouseClick(scatter.viewport(), LEFT, pos=scatter.position_of((100 * point.recall, 100 * point.precision)))
+
+
+def drawn(scatter):
+    return {series.look.name: list(series.places) for series in scatter.series}
+
+
+def cells(table, title=None):
+    """Return the text of each row as it is shown, or of one column."""
     model = table.model()
+    if title:
+        column = [each.title for each in model.columns].index(title)
+        return [model.index(row, column).data() for row in range(model.rowCount())]
     columns = [column for column in range(model.columnCount()) if not table.isColumnHidden(column)]
     return [[model.index(row, column).data() for column in columns] for row in range(model.rowCount())]
 
@@ -53,9 +64,15 @@ def type_in(words):
 
 
 def pick(choice, caption):
-    choice.setCurrentIndex(choice.findText(caption))
-    assert choice.currentText() == caption
-    choice.activated.emit(choice.currentIndex())
+    """Choose from a combo box's list."""
+    wanted = choice.findText(caption)
+    assert wanted >= 0, [choice.itemText(at) for at in range(choice.count())]
+    choice.showPopup()
+    choice.view().setCurrentIndex(choice.model().index(wanted, 0))
+    QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+    if QApplication.activeModalWidget() in (None, choice.window()):
+        choice.window().activateWindow()
+    QApplication.processEvents()
 
 
 def drop(widget, *paths):
@@ -68,6 +85,15 @@ def drop(widget, *paths):
 def dialog():
     QApplication.processEvents()
     return QApplication.activeModalWidget()
+
+
+def open_dialog(qtbot):
+    """Wait for a dialog, and give it the keyboard."""
+    qtbot.waitUntil(lambda: dialog() is not None)
+    opened = dialog()
+    opened.activateWindow()
+    qtbot.waitUntil(opened.isActiveWindow)
+    return opened
 
 
 def tags(project, text_id=1):

@@ -7,8 +7,9 @@ from contextlib import closing
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QFileDialog, QLabel
 
+from slogdesk.gui.file_dialogs import choose_file, choose_target
 from slogdesk.gui.preferences import recent_projects
 from slogdesk.gui.theme import DARK, LIGHT, theme
 from slogdesk.project import node_edits, text_edits
@@ -171,14 +172,34 @@ def test_a_deleted_project_refuses_edits_and_is_rescued_by_a_copy(new_window, pa
         assert (len(tags(rescued)), rescued.texts.get(1).relevant) == (2, True)
 
 
-def test_a_locked_project_gives_a_message_and_shows_no_false_state(new_window, path, answer, monkeypatch):
-    monkeypatch.setattr("slogdesk.store.opening.BUSY_SECONDS", 0.05)
-    view = new_window(path).workspace.current
+def test_a_locked_project_gives_a_message_and_shows_no_false_state(new_window, path, answer):
+    window = new_window(path)
+    view, database = window.workspace.current, window.workspace.project.database
+    waits = []
+    view.session.edit(lambda: waits.append(database.value("PRAGMA busy_timeout")))
+    assert [*waits, database.value("PRAGMA busy_timeout")] == [1000, 10_000]
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         click(view, "Irrelevant")
         assert "locked by another program" in answer()
     assert not view.editor.header.irrelevant.isChecked()
+    assert "Nothing was changed" in window.status.message.text()
+
+
+def test_saving_starts_beside_the_project_and_not_among_the_imported_files(new_window, path, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "corpus").mkdir()
+    window, folders = new_window(path), []
+
+    def pick_a_file(asking):
+        folders.append(asking.directory().absolutePath())
+        asking.selectedFiles = [str(elsewhere / "a.txt")].copy
+        return True
+
+    monkeypatch.setattr(QFileDialog, "exec", pick_a_file)
+    choose_file(window, "Import")
+    choose_file(window, "Import")
+    choose_target(window, "Export", "raids.json")
+    assert folders == [str(tmp_path), str(elsewhere), str(tmp_path)]
 
 
 def test_a_dropped_project_opens_and_dropped_texts_are_offered_for_import(new_window, path, tmp_path, settle):

@@ -3,9 +3,10 @@ from dataclasses import replace
 from slogdesk.patterns.wording import show
 from slogdesk.project import node_edits
 from slogdesk.records import Split, Tag, Text, Verdict
-from slogdesk.workflows.evidence import family, places
+from slogdesk.workflows.evidence import places
 from slogdesk.workflows.learn import learn
 from slogdesk.workflows.lessons import lessons, uncovered_tags
+from slogdesk.workflows.node_list import node_list
 from tests.projects import add_texts, nodes_by_wording
 
 
@@ -40,7 +41,8 @@ def test_a_family_holds_the_other_slots_and_the_other_voice(project):
     add_texts(project, "[Peasants|victim] were murdered by [rebels|perpetrator].", "They bombed [the bank|target].")
     learn(project)
     members = {
-        show(node.pattern, node.role) for node in family(project, nodes_by_wording(project)["murdered <victim>"])
+        show(node.pattern, node.role)
+        for node in node_list(project).family(nodes_by_wording(project)["murdered <victim>"])
     }
     assert {"<victim> was murdered", "was murdered by <perpetrator>", "<perpetrator> murdered"} <= members
     assert "bombed <target>" not in members

@@ -46,12 +46,12 @@ KEYS = {
 @pytest.fixture(scope="module")
 def listed(tmp_path_factory):
     with Project.create(tmp_path_factory.mktemp("list") / "empty.slog") as project:
-        empty = review_table(project)
+        empty, corpus = review_table(project), project.corpus()
 
     def listed(nodes):
         nodes = [replace(node, id=id_) for id_, node in enumerate(nodes, start=1)]
         ids = np.arange(1, len(nodes) + 1)
-        return NodeList(replace(empty, nodes=nodes, ids=ids, frequency=ids % 3, agreeing=ids, judged=ids), 0)
+        return NodeList(replace(empty, nodes=nodes, ids=ids, frequency=ids % 3, agreeing=ids, judged=ids), 0, corpus, 0)
 
     return listed
 

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from slogdesk.gui.evaluate.page import test_title
 from slogdesk.gui.plots.legend import Legend
-from slogdesk.gui.plots.readouts import Line, summary
+from slogdesk.gui.plots.readouts import summary
 from slogdesk.gui.plots.scatter import Scatter, lowest_precision, rival_look, series_of
 from slogdesk.gui.plots.series import Look, Series
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import column, named, panel, row, styled, tooltip
+from slogdesk.gui.widgets import Line, column, named, panel, row, styled, tooltip
 from slogdesk.scoring.grid import Grid, Thresholds, frontier
 from slogdesk.workflows.evaluation.comparisons import Comparison
 from slogdesk.workflows.evaluation.evaluator import Scores

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from slogdesk.formats.tables import Cell
 from slogdesk.gui.classes.checklist import Checklist
 from slogdesk.gui.evaluate.page import Saveable, TextsChoice, sheet
-from slogdesk.gui.file_dialogs import choose_file
+from slogdesk.gui.file_dialogs import DICTIONARIES, choose_file
 from slogdesk.gui.pages import split
 from slogdesk.gui.plots.live import LiveScores
 from slogdesk.gui.session import Session
@@ -29,7 +29,6 @@ from slogdesk.workflows.load_dictionary import load_into_project
 
 WEIGHTED = "The weighted method"
 _SNAPSHOT, _FILE = "Snapshot: ", "File: "
-_DICTIONARIES = ["Dictionaries and typed patterns (*.json *.txt)", "All files (*)"]
 
 
 class _Rival(NamedTuple):
@@ -123,7 +122,7 @@ class ComparePage(QWidget):
         )
 
     def add_file(self) -> None:
-        if path := choose_file(self, "Compare with a dictionary", _DICTIONARIES):
+        if path := choose_file(self, "Compare with a dictionary", DICTIONARIES):
             self._drop(_FILE + path.name)
             self._files[_FILE + path.name] = path
             self.tick(_FILE + path.name)

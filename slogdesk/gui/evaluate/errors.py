@@ -1,23 +1,26 @@
-"""The false alarms and misses at the chosen thresholds."""
+"""The false alarms and misses of the chosen method."""
 
 from collections.abc import Callable
 
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, TextsChoice, sheet
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import Choice, button, column, label, row
+from slogdesk.gui.widgets import Choice, Line, button, column, label, row
 from slogdesk.progress import Progress
+from slogdesk.records import Method
+from slogdesk.workflows.evaluation.choices import export_method
 from slogdesk.workflows.evaluation.mistakes import Mistake, mistakes
 from slogdesk.workflows.evaluation.tables import mistakes_table
+from slogdesk.workflows.evaluation.weighted import weighted_mistakes
 
 
 class ErrorsPage(ScoresPage[list[Mistake]]):
     def __init__(self, session: Session, live: LiveScores) -> None:
         super().__init__(session, live)
         self._mistakes: list[Mistake] = []
+        self._basis = ""
         self.texts = TextsChoice()
         self.kind = Choice("Errors to show", [("All errors", None), ("False alarms", True), ("Misses", False)])
         self.kind.setMinimumContentsLength(10)
@@ -25,7 +28,7 @@ class ErrorsPage(ScoresPage[list[Mistake]]):
         self.reason.setMinimumHeight(3 * self.fontMetrics().height())
         columns: list[Column[Mistake]] = [
             Column("Error", lambda mistake: "false alarm" if mistake.false_alarm else "miss", 10, colour=_colour),
-            Column("Text", lambda mistake: mistake.name, 15),
+            name_column(15),
             Column("Why", lambda mistake: mistake.reason),
         ]
         self.table = Table("Texts that are classified wrongly", LazyModel(columns), many=False)
@@ -44,18 +47,27 @@ class ErrorsPage(ScoresPage[list[Mistake]]):
             return None
         self.texts.offer(evaluator)
         test_set, chosen = self.texts.value, scores.chosen
+        if export_method(self.project) is Method.WEIGHTED:
+            self._basis = "By the weighted method"
+            self.summary.setText("Scoring…")
+            return lambda progress: weighted_mistakes(evaluator, test_set, progress)
         if chosen is None or scores.grid(test_set) is None:
-            self.table.set_placeholder(scores.problem or "None of these texts is judged relevant or irrelevant.")
-            return lambda _: []
-        self.table.set_placeholder("No such errors at these thresholds.")
+            self.explain(scores.problem or "None of these texts is judged relevant or irrelevant.")
+            return None
+        self._basis = f"At {chosen}"
         return lambda _: mistakes(evaluator, chosen, test_set)
 
     def fill(self, result: list[Mistake]) -> None:
         self._mistakes = result
         alarms = sum(mistake.false_alarm for mistake in result)
-        chosen = self.live.scores and self.live.scores.chosen
-        self.summary.setText(f"At {chosen}: false alarms {alarms:,}, misses {len(result) - alarms:,}" if result else "")
+        self.summary.setText(f"{self._basis}: false alarms {alarms:,}, misses {len(result) - alarms:,}")
+        self.table.set_placeholder("No such errors.")
         self._list()
+
+    def explain(self, message: str) -> None:
+        self.fill([])
+        self.summary.clear()
+        self.table.set_placeholder(message)
 
     def saveables(self) -> list[Saveable]:
         return [sheet(mistakes_table(self._mistakes))] if self._mistakes else []

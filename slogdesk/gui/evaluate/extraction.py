@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, TextsChoice, match_choice, sheet
 from slogdesk.gui.pages import split
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import Line, number
+from slogdesk.gui.plots.readouts import number
 from slogdesk.gui.session import Session
-from slogdesk.gui.tables import Column, LazyModel, Table
-from slogdesk.gui.widgets import Choice, button, column, panel, row
+from slogdesk.gui.tables import Column, LazyModel, Table, name_column
+from slogdesk.gui.widgets import Choice, Line, button, column, panel, row
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
 from slogdesk.records import Method
@@ -50,7 +50,7 @@ class ExtractionPage(ScoresPage[ExtractionScores]):
         self.summary = Line("muted")
         self.roles = Table("Scores by semantic type", LazyModel(score_columns("Semantic type")), many=False)
         columns: list[Column[Filler]] = [
-            Column("Text", lambda filler: filler.name, 15),
+            name_column(15),
             Column("Filler", lambda filler: filler.text),
             Column("Extracted by", lambda filler: filler.pattern or ""),
         ]

@@ -9,11 +9,10 @@ from slogdesk.gui.cells import Context
 from slogdesk.gui.evaluate.page import Saveable, ScoresPage, sheet
 from slogdesk.gui.pages import split
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import Choice, action, button, column, named, row
+from slogdesk.gui.widgets import Choice, Line, action, button, column, named, row
 from slogdesk.progress import Progress
 from slogdesk.scoring.grid import Thresholds
 from slogdesk.workflows.evaluation.choices import set_excluded
@@ -62,7 +61,7 @@ class SignaturesPage(ScoresPage[list[SignatureRow]]):
         self.search.textChanged.connect(self._list_from_the_top)
         self.search.returnPressed.connect(self.table.setFocus)
         self.order.currentIndexChanged.connect(self._list_from_the_top)
-        self.table.horizontalHeader().sectionClicked.connect(self.order.setCurrentIndex)
+        self.table.heading_clicked.connect(self.order.setCurrentIndex)
         self.table.current_changed.connect(self._find_examples)
         self.table.activated.connect(self._open_node)
         self.examples.activated.connect(self._open_example)

@@ -34,8 +34,8 @@ from slogdesk.workflows.evaluation.tables import grid_table
 
 _NOT_FROM_TESTS = "Choose thresholds on the cross-validated plot. Chosen on test texts, they would flatter the score."
 _WEIGHTED_NOTE = (
-    "The export and the extraction scores use the weighted method, which has a threshold of its own. "
-    "R, M, the signatures and the errors belong to the patterns method."
+    "Errors, Extraction and the export use the weighted method, which has a threshold of its own. "
+    "R, M, the dots and the other tabs belong to the patterns method."
 )
 
 
@@ -47,7 +47,7 @@ class EvaluateView(View):
         live = self.live = LiveScores.of(session)
         self._evaluator: Evaluator | None = None
         self._basis: object = None
-        self._verdicts_changed = False
+        self._verdicts_changed = self._weighted_plotted = False
         self.detect = Choice("What to detect", [("Relevant texts", None)])
         self.method = Choice("Method to export", [(method.capitalize(), method) for method in Method])
         self.detect.setMinimumContentsLength(13)
@@ -135,7 +135,6 @@ class EvaluateView(View):
 
     def export(self) -> None:
         dialog = ExportDialog(self.session, self)
-        dialog.method.set_value(self.method.value)
         dialog.about.set_value(self.detect.value)
         dialog.open()
 
@@ -148,8 +147,6 @@ class EvaluateView(View):
 
     def _choose_method(self) -> None:
         self.session.edit(lambda: choices.set_export_method(self.project, self.method.value))
-        if self.method.value is Method.WEIGHTED and self.live.scores and self.live.scores.cross_validated:
-            self.compare.tick(WEIGHTED)
 
     def _scored(self) -> None:
         if not self.isVisible():
@@ -165,6 +162,12 @@ class EvaluateView(View):
             self.curve.invalidate()
         self.thresholds.follow()
         self.compare.follow(texts=rebuilt, verdicts=changed)
+        can_plot = self.live.scores and self.live.scores.cross_validated and not self.detect.value
+        if self.method.value is not Method.WEIGHTED:
+            self._weighted_plotted = False
+        elif can_plot and not self._weighted_plotted:
+            self._weighted_plotted = True
+            self.compare.tick(WEIGHTED)
 
     def _redraw(self) -> None:
         scores, problem = self.live.scores, self.live.problem

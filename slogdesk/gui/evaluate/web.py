@@ -41,6 +41,7 @@ class WebPage(ScoresPage[list[WebRow]]):
     def fill(self, result: list[WebRow]) -> None:
         self._steps = result
         self.role.set_options([(role, role) for role in (result[0].scores.roles if result else ())])
+        self.role.setVisible(self.role.count() > 0)
         self.table.set_placeholder((result and result[0].scores.problem) or _NONE_YET)
         self._list()
 

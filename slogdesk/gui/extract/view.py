@@ -23,11 +23,11 @@ from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table, name_column
 from slogdesk.gui.theme import theme
 from slogdesk.gui.view import View
-from slogdesk.gui.widgets import Choice, button, column, label, named, panel, row, tooltip
+from slogdesk.gui.widgets import Choice, Line, button, column, label, named, panel, row
 from slogdesk.gui.workers import Task
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
-from slogdesk.records import Method, Result, Span, Text, TypeKind
+from slogdesk.records import Method, Result, Span, Text
 from slogdesk.store.changes import Changes
 
 MOST_TEXTS = 10_000
@@ -79,8 +79,7 @@ class ExtractView(View):
         self.paste.setPlaceholderText("Paste or type a text here, or drop files or folders of texts.")
         self.paste.textChanged.connect(self._pasted)
         self.paste.files_given.connect(self.read_files)
-        self.verdict = label(kind="strong")
-        self.verdict.setMinimumWidth(1)
+        self.verdict = Line("strong")
         self.note = label(kind="muted", wrap=True)
         self.marked = MarkedText("The text with its extractions")
         self._make_tables()
@@ -90,7 +89,7 @@ class ExtractView(View):
 
     def refresh(self, changes: Changes) -> None:
         if changes.touch("types"):
-            self._colours = {role.name: role.colour for role in self.project.types.all(TypeKind.ROLE)}
+            self._colours = self.session.role_colours()
         source = self._dictionaries.source
         if changes.touch(*_DICTIONARY_TABLES) and not (isinstance(source, Path) and self._dictionaries.prepared):
             self._dictionaries.use(source)
@@ -273,7 +272,6 @@ class ExtractView(View):
         triggers = {found.trigger for found in result.extractions} - marks.keys()
         self.marked.set_stressed(Spans(triggers, (fired.trigger for fired in result.signatures)))
         self.verdict.setText(verdict_of(result))
-        self.verdict.setToolTip(tooltip(self.verdict.text()))
 
     def _show_slot(self) -> None:
         if slot := self.frames.current:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QCheckBox, QDialog, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from slogdesk.formats.options import Format, ReadOptions, UnclearTextColumn
 from slogdesk.gui.file_dialogs import choose_files, choose_folder, dropped_paths
 from slogdesk.gui.files.preview import Preview, TypeCount
 from slogdesk.gui.session import Session
-from slogdesk.gui.widgets import Choice, button, column, label, named, panel, row, tooltip
+from slogdesk.gui.widgets import Choice, Line, button, column, label, named, panel, row, tooltip
 from slogdesk.gui.workers import Task
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
@@ -54,8 +54,7 @@ class ImportDialog(QDialog):
         self._task: Task | None = None
         self._reader = session.refresher(self, self._show, self._show_problem)
 
-        self.chosen = label(kind="strong")
-        self.chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.chosen = Line("strong")
         self.split, self.format = Choice("Split", _SPLITS), Choice("Format", _FORMATS)
         self.split.setMinimumContentsLength(len(_SPLITS[0][0]) - 6)
         self.format.setMinimumContentsLength(12)

@@ -6,10 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSizePolicy
 
-from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.review.filters import TITLES
 from slogdesk.gui.review.wording import LEARNERS, verdict_words
-from slogdesk.gui.widgets import Choice, button, column, label, literal, named, row, styled, tooltip
+from slogdesk.gui.widgets import Choice, Line, button, column, label, literal, named, row, styled, tooltip
 from slogdesk.patterns.wording import show
 from slogdesk.records import ConceptNode, Verdict
 from slogdesk.workflows.node_list import SCORES
@@ -75,9 +74,7 @@ class NodeCard(QFrame):
             for each in (self.title, self.status, self.extraction, self.relevance, self.note):
                 each.clear()
             return
-        shown = show(node.pattern, node.role)
-        self.title.setText(shown)
-        self.title.setToolTip(tooltip(shown))
+        self.title.setText(show(node.pattern, node.role))
         by = f" by {node.author}" if node.author and node.verdict is not Verdict.PENDING else ""
         scores = [f"{TITLES[score]} {node.scores[score]:.2f}" for score in SCORES if score in node.scores]
         self.status.setText(
@@ -98,10 +95,15 @@ class NodeCard(QFrame):
         self.constraint.setText(literal(self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideRight, width)))
         self.constraint.setToolTip(tooltip(f"{classes or 'No constraint'}\nLimit the filler to semantic classes (C)"))
         # A refresh in the background must not wipe what is being typed.
-        if not self.note.isModified():
+        if not (self.note.isModified() and self._noted and (self.note.hasFocus() or self._noted.id == node.id)):
             self._noted = node
             self.note.setText(node.note)
             self.note.setCursorPosition(0)
+
+    def keep_note(self, note: str) -> None:
+        """A note that could not be saved stays in its field, where Enter tries again."""
+        self.note.setText(note)
+        self.note.setModified(True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

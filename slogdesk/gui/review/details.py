@@ -18,7 +18,7 @@ from slogdesk.gui.review.wording import extraction_effect, relevance_effect
 from slogdesk.gui.session import Session
 from slogdesk.progress import Progress
 from slogdesk.records import ConceptNode, Learner, Verdict
-from slogdesk.workflows.evidence import Places, places
+from slogdesk.workflows.evidence import Places
 from slogdesk.workflows.node_list import NodeList, Order
 from slogdesk.workflows.review import Effect, ReviewProgress
 
@@ -52,7 +52,6 @@ class Details(QTabWidget):
             (self.uncovered, "Uncovered tags"),
             (self.web, "Web patterns"),
         )
-        # Two lines of work, because finding places waits for the texts that Learn is adding, and the figures need not.
         self._finder = session.refresher(self, self._show_places)
         self._reckoner = session.refresher(self, self._show_figures)
         self._linger = QTimer(self, singleShot=True, interval=_LINGER_MS)
@@ -77,7 +76,7 @@ class Details(QTabWidget):
             self.places.clear()
         else:
             project = self._project
-            self._finder.request(lambda _: (node, places(project, node)))
+            self._finder.request(lambda _: (node, nodes.places(project, node)))
         self.reckon()
 
     def when_placed(self, action: Callable[[], object]) -> None:
@@ -126,7 +125,7 @@ class Details(QTabWidget):
 
     def _show_figures(self, figures: _Figures) -> None:
         assert self._nodes is not None
-        self._meter.show_progress(figures.progress, self._nodes.count(Verdict.PENDING), len(self._nodes.nodes))
+        self._meter.show_progress(figures.progress, self._nodes)
         self._reckoned = self._node
         if figures.effect:
             self._card.extraction.setText(extraction_effect(figures.effect))

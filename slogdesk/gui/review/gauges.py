@@ -4,13 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QStackedLayout, QWidget
 
 from slogdesk.gui.plots.live import LiveScores
-from slogdesk.gui.plots.readouts import Line, summary
+from slogdesk.gui.plots.readouts import summary
 from slogdesk.gui.plots.scatter import Scatter
 from slogdesk.gui.session import Session
-from slogdesk.gui.widgets import column, label, named, panel, row, styled, tooltip
+from slogdesk.gui.widgets import Line, column, label, named, panel, row, styled, tooltip
+from slogdesk.project.wording import counted
+from slogdesk.records import Verdict
 from slogdesk.scoring.grid import Thresholds
 from slogdesk.workflows.evaluation.choices import choose_thresholds
 from slogdesk.workflows.evaluation.evaluator import NOTHING_ACCEPTED
+from slogdesk.workflows.node_list import NodeList
 from slogdesk.workflows.review import ReviewProgress
 
 _NEGLIGIBLE = 0.01  # of F
@@ -67,14 +70,17 @@ class GainMeter(QWidget):
         self.score, self.advice = Line(), Line("muted")
         self.setLayout(column(row(self.bar, self.score, spacing=8), self.advice, spacing=2))
 
-    def show_progress(self, progress: ReviewProgress, pending: int, total: int) -> None:
+    def show_progress(self, progress: ReviewProgress, nodes: NodeList) -> None:
+        pending, total = nodes.count(Verdict.PENDING), len(nodes.nodes)
         now, reachable, worth = progress
         self.setToolTip(tooltip(_GAIN) if reachable else "")
         self.bar.setValue(int(100 * (now / reachable if reachable else 1 - pending / max(total, 1))))
         self.score.setText(
             f"F {now:.3f} of a reachable {reachable:.3f}" if reachable else f"{total - pending:,} judged"
         )
-        if not pending:
+        if nodes.unparsed > 0:
+            advice = f"F5 takes in {counted(nodes.unparsed, 'new text')}."
+        elif not pending:
             advice = "Every node is judged. Go on to Evaluate."
         elif not reachable:
             advice = f"{pending:,} pending. Stop when the scatter stops moving."

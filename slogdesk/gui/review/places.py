@@ -7,21 +7,20 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from slogdesk.gui.cells import Context
-from slogdesk.gui.plots.readouts import Line
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table
 from slogdesk.gui.theme import theme
-from slogdesk.gui.widgets import Choice, button, column, row
+from slogdesk.gui.widgets import Choice, Line, button, column, row
 from slogdesk.patterns.templates import TEMPLATE_BY_NAME
 from slogdesk.project.text_edits import add_tags
 from slogdesk.project.wording import counted
-from slogdesk.records import ConceptNode, TypeKind
+from slogdesk.records import ConceptNode
 from slogdesk.workflows.evidence import Place, Places, Status
 
 _FILTERED_OUT = "filtered out"
 _PLACES_KEPT = 200
 # More of the sentence is shown on the side where the trigger is. The key is whether the filler comes first.
-_INDENTS = {True: 0.2, False: 0.45}
+_INDENTS = {True: 0.2, False: 0.55}
 _MARKS = {Status.AGREES: "✓ agrees", Status.CONFLICTS: "✗ conflicts", Status.UNTAGGED: "○ untagged"}
 
 
@@ -48,7 +47,7 @@ class PlacesPanel(QWidget):
         self.kind = Choice("Places to show", [("All places", None), *kinds, ("Filtered out", _FILTERED_OUT)])
         self.kind.currentIndexChanged.connect(self._list_from_the_top)
         columns: list[Column[Place]] = [
-            Column("Tags", _mark, 13, colour=_mark_colour, tip=_explanation),
+            Column("Tags", _mark, 12, colour=_mark_colour, tip=_explanation),
             Column("Sentence", self._context, colour=_sentence_colour, tip=_sentence),
         ]
         self._rows = _PlaceRows(columns)
@@ -77,8 +76,7 @@ class PlacesPanel(QWidget):
         self._rows.read = lru_cache(_PLACES_KEPT)(lambda number: places[number])
         self._indent = _INDENTS[TEMPLATE_BY_NAME[node.pattern.template].form.startswith("<>")]
         role = node.role or node.suggested_role
-        roles = self._session.project.types.all(TypeKind.ROLE)
-        self._colour = next((known.colour for known in roles if known.name == role), None)
+        self._colour = self._session.role_colours().get(role or "")
         agree, conflict, untagged = np.bincount(places.statuses[places.filtered_out == 0], minlength=len(Status))
         parts = [f"{agree:,} agreeing", f"{conflict:,} conflicting", f"{untagged:,} untagged"]
         if filtered_out := int(places.filtered_out.sum()):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -29,7 +29,7 @@ class Queue(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.nodes: NodeList | None = None
-        self.colours: Mapping[str | None, str] = {}
+        self.colours: Mapping[str, str] = {}
         self._skipped: set[int] = set()
         self._optional: list[Order] = []
         self._scores: list[Order] = []  # those of the last node that had any
@@ -50,7 +50,7 @@ class Queue(QWidget):
         }
         self.table = Table("Concept nodes", LazyModel(list(self._columns.values()), self._fetch))
         self.table.set_placeholder("No concept node passes these filters.")
-        self.table.horizontalHeader().sectionClicked.connect(lambda at: self.filters.sort_by(list(self._columns)[at]))
+        self.table.heading_clicked.connect(lambda at: self.filters.sort_by(list(self._columns)[at]))
         self.table.current_changed.connect(self.moved)
         self.moved.connect(self._fit_columns)
         self.filters.changed.connect(self._arrange)
@@ -159,11 +159,7 @@ class Queue(QWidget):
             table.rows.set_ids(ids)
             table.go_to_row((self.nodes.next_pending(ids, -1) or 0) if order is Order.QUEUE else 0)
         descending = self.filters.reverse.isChecked() != (order in self._columns and self._columns[order].right)
-        header = table.horizontalHeader()
-        header.setSortIndicatorShown(order in self._columns)
-        if order in self._columns:
-            direction = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-            header.setSortIndicator(list(self._columns).index(order), direction)
+        table.rows.show_order(list(self._columns).index(order) if order in self._columns else None, descending)
         self.moved.emit()
 
     def _replace_rows(self, ids: Ints, successors: Mapping[int, int] | None = None) -> None:
@@ -195,7 +191,7 @@ class Queue(QWidget):
         return self.nodes.rows(ids) if self.nodes else {}
 
     def _swatch(self, row: NodeRow) -> str:
-        return self.colours.get(row.node.role) or theme().colours.border
+        return self.colours.get(row.node.role or "") or theme().colours.border
 
 
 def _pattern(row: NodeRow) -> str:

@@ -31,6 +31,7 @@ from slogdesk.workflows.node_list import NodeList, node_list
 # More nodes than these are judged, or read again, in a worker.
 _MANY = 500
 _MOST_TAKEN_IN = 2000
+_READING = "Reading the concept nodes…"
 _BEHIND_THE_STATISTICS = ("texts", "contents", "tags", "types", "analyses", "word_lists")
 
 Successors = dict[int, int] | None
@@ -47,7 +48,7 @@ class ReviewView(View):
         self.plot = LivePlot(session, self.live)
         self.details = Details(session, self.live, self.card, self.meter)
         self._loader = session.refresher(self, self._loaded, self._failed)
-        self._loading = self._load_again = self._editing = False
+        self._loading = self._load_again = self._editing = self._returning = False
         self._roles: list[str] = []
         self._wanted: int | None = None
         self._resumed: int | None = None
@@ -57,7 +58,7 @@ class ReviewView(View):
         top = split(Qt.Orientation.Horizontal, (self.card, 410), (self.plot, 320))
         right = split(Qt.Orientation.Vertical, (top, 265), (self.details, 325))
         self.set_body(row(split(Qt.Orientation.Horizontal, (left, 510), (right, 740))), self.queue.table)
-        self.show_empty("Reading the concept nodes…")
+        self.show_empty(_READING)
 
         self.queue.moved.connect(self._show_current)
         self.queue.table.activated.connect(self._open_place)
@@ -91,10 +92,13 @@ class ReviewView(View):
     def refresh(self, changes: Changes) -> None:
         nodes = self.queue.nodes
         if changes.touch("types"):
-            roles = self.project.types.all(TypeKind.ROLE)
-            self._roles = [role.name for role in roles]
-            self.queue.colours = {role.name: role.colour for role in roles}
+            self.queue.colours = self.session.role_colours()
+            self._roles = list(self.queue.colours)
             self.card.offer(self._roles, list(self.project.types.names(TypeKind.EVENT).values()))
+        if self._returning and nodes and changes.touch("proposals") and len(changes.nodes - nodes.nodes.keys()) > 1:
+            # Nobody was reading the rows while these nodes were learned, so the best of them may come first.
+            self.queue.table.rows.set_ids([])
+            self.show_empty(_READING)
         if nodes is None or not self._take_in(nodes, changes):
             self._load()
         if not self._editing:
@@ -105,7 +109,9 @@ class ReviewView(View):
         self.details.uncovered.invalidate()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._returning = not event.spontaneous()
         super().showEvent(event)
+        self._returning = False
         # Evaluate may have left the scores on one event type.
         self._rescore()
 
@@ -216,7 +222,8 @@ class ReviewView(View):
         self.take_keyboard()
 
     def _write_note(self, node_id: int, note: str) -> None:
-        self._edit([node_id], lambda _: node_edits.set_note(self.project, node_id, note))
+        if not self.session.edit(lambda: node_edits.set_note(self.project, node_id, note)):
+            self.card.keep_note(note)
 
     def _drop_down(self, choice: Choice) -> None:
         if self.queue.current:

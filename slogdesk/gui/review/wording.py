@@ -19,7 +19,8 @@ _MARKS = {Verdict.PENDING: "", Verdict.ACCEPTED: "✓", Verdict.REJECTED: "✗"}
 
 def wording(node: ConceptNode) -> str:
     shown = show(node.pattern, node.role)
-    return f"{shown} → {node.suggested_role}?" if node.suggested_role and not node.role else shown
+    undecided = node.suggested_role and not node.role and node.verdict is not Verdict.ACCEPTED
+    return f"{shown} → {node.suggested_role}?" if undecided else shown
 
 
 def verdict_mark(node: ConceptNode) -> str:

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QWidget
 from slogdesk.gui.cells import Context
 from slogdesk.gui.session import Session
 from slogdesk.gui.tables import Column, LazyModel, Table, name_column
-from slogdesk.gui.widgets import button, check_box, column, label, row
+from slogdesk.gui.widgets import Line, button, check_box, column, row
 from slogdesk.progress import Progress
 from slogdesk.project.wording import counted
-from slogdesk.records import TypeKind
 from slogdesk.workflows.concordance import Concordance, Hit, concordance
 
 _FIRST_HITS = 500
@@ -20,7 +19,7 @@ _PAUSE_SECONDS = 0.1
 class ConcordancePanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._project = session.project
+        self._session = session
         self._search = ""
         self._text_ids: Sequence[int] = ()
         self._limit = _FIRST_HITS
@@ -32,12 +31,13 @@ class ConcordancePanel(QWidget):
             Column("Tagged as", lambda hit: ", ".join(hit.roles), 12),
         ]
         self.table = Table("Search hits", LazyModel(columns), header=False)
-        self.summary = label(kind="muted")
-        self.summary.setMinimumWidth(1)
+        self.summary = Line("muted")
         self.more = button("Show more", self._show_more, "link")
         self.whole = check_box("Whole noun phrases", checked=True)
         self.whole.toggled.connect(self.refresh)
-        self.setLayout(column(self.table, row(self.summary, self.more, None, self.whole), spacing=2))
+        footer = row(self.summary, self.more, self.whole)
+        footer.setStretch(0, 1)
+        self.setLayout(column(self.table, footer, spacing=2))
         self._finder = session.refresher(self, self._show)
         self._show(Concordance([], complete=True))
 
@@ -49,7 +49,7 @@ class ConcordancePanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        project, search, text_ids = self._project, self._search, self._text_ids
+        project, search, text_ids = self._session.project, self._search, self._text_ids
         whole, limit = self.whole.isChecked(), self._limit
 
         def work(progress: Progress) -> Concordance:
@@ -73,7 +73,7 @@ class ConcordancePanel(QWidget):
 
     def _show(self, found: Concordance) -> None:
         self._hits = found.hits
-        self._colours = {role.name: role.colour for role in self._project.types.all(TypeKind.ROLE)}
+        self._colours = self._session.role_colours()
         self.table.rows.set_records(found.hits)
         self.table.set_placeholder("No hits." if self._search else "Search with Ctrl+F to see each hit in its context.")
         hits = f"{'' if found.complete else 'First '}{counted(len(found.hits), 'hit')}"

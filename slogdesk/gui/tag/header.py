@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from slogdesk.gui.widgets import Choice, button, label, row, tooltip
+from slogdesk.gui.widgets import Choice, Line, button, row
 from slogdesk.records import Split
 from slogdesk.store.texts import TextSummary
 
@@ -21,8 +21,7 @@ class Header(QWidget):
         super().__init__()
         self.text: TextSummary | None = None
         self._judge = judge
-        self.name = label(kind="title")
-        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.name = Line("title")
         self.name.setMinimumWidth(100)
         self.split = Choice("Split of this text", [(split.capitalize(), split) for split in Split])
         self.split.activated.connect(lambda: move(self.split.value))
@@ -36,8 +35,7 @@ class Header(QWidget):
     def show_text(self, text: TextSummary | None) -> None:
         self.text = text
         self.setEnabled(text is not None)
-        self.name.setText(" ".join(text.name.split()) if text else "")
-        self.name.setToolTip(tooltip(self.name.text()))
+        self.name.setText(text.name if text else "")
         if text:
             self.split.set_value(text.split)
             for toggle, on in (

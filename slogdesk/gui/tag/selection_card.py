@@ -25,7 +25,7 @@ def lesson_of(text: OpenText, tag: Tag) -> str:
         return "…"
     if lesson.pattern is None:
         return lesson.reason
-    places = counted(lesson.elsewhere, "other place") if text.all_parsed else "F5 counts its other places"
+    places = counted(lesson.elsewhere, "other place") if text.all_parsed else "F5 to count places"
     return f"{lesson.pattern} · {places}"
 
 
@@ -63,7 +63,7 @@ class SelectionCard(QFrame):
             words = f"“{shorten(text.content[slice(*span)][: 2 * _QUOTED], _QUOTED, placeholder='…')}”"
             hint = "" if tags or guess else "A digit tags it. Shift+arrows move its end, Ctrl+Shift+arrows its start."
             for tag in tags[-_TAGS_SHOWN:]:
-                teaches = "Teaches " if (lesson := text.lessons.get(tag.id or 0)) and lesson.pattern else ""
+                teaches = "Teaches: " if (lesson := text.lessons.get(tag.id or 0)) and lesson.pattern else ""
                 details.append(f"{_types(tag.role, tag.event)}\n{teaches}{lesson_of(text, tag)}")
             if moved and not tags:
                 hint = f"The digit of “{moved[0].role}” moves that tag here. Another digit adds a tag."

@@ -84,7 +84,9 @@ class TypePanel(QWidget):
         self.role_buttons = []
         for number, role in enumerate(roles, 1):
             caption = f"{number if number <= _DIGITS else '  '}   {role.name}"
-            made = button(caption, partial(self.role_chosen.emit, role.name), tip=role.guideline)
+            made = button(
+                caption, partial(self.role_chosen.emit, role.name), tip=f"{role.name}\n{role.guideline}".strip()
+            )
             styled(named(made, f"Tag as {role.name}"), "item").setIcon(swatch(role.colour))
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -12,11 +12,14 @@ from slogdesk.records import Text
 from slogdesk.scoring.extractions import ExtractionScores, Match, score_extractions
 from slogdesk.scoring.grid import Point, ranked_points
 from slogdesk.workflows.evaluation.comparisons import Comparison, of_rows
+from slogdesk.workflows.evaluation.design import rows_of
 from slogdesk.workflows.evaluation.evaluator import Evaluator
 from slogdesk.workflows.evaluation.extraction import scored_texts
+from slogdesk.workflows.evaluation.mistakes import Mistake
 from slogdesk.workflows.weighted import train_weighted, weigh_texts
 
 NAME = "Weighted method"
+_ONLY_EXTRACTS = "It only extracts, for want of enough relevant and irrelevant texts."
 
 
 def weighted_comparison(evaluator: Evaluator, progress: Progress = silent) -> Comparison:
@@ -27,7 +30,7 @@ def weighted_comparison(evaluator: Evaluator, progress: Progress = silent) -> Co
     for text, weighed in _weighed(evaluator, design.parts >= 0, progress):
         scores[evaluator.corpus.index.row_of(text.id or 0)] = weighed.score
     if np.isnan(scores).all():
-        return Comparison(NAME, [], {}, "It only extracts, for want of enough relevant and irrelevant texts.")
+        return Comparison(NAME, [], {}, _ONLY_EXTRACTS)
 
     def points(rows: Mask) -> list[Point]:
         # From a very large project, the method learns on a sample.
@@ -42,6 +45,21 @@ def weighted_extraction_scores(
 ) -> ExtractionScores:
     texts = _weighed(evaluator, scored_texts(evaluator, test_set), progress)
     return score_extractions(((text, weighed.extractions) for text, weighed in texts), match)
+
+
+def weighted_mistakes(evaluator: Evaluator, test_set: str | None = None, progress: Progress = silent) -> list[Mistake]:
+    """False alarms and then misses at the method's own threshold, the most confident first."""
+    if evaluator.event:
+        raise UserError("The weighted method detects relevance, not one event type.")
+    wrong = []
+    for text, (relevant, score, extractions) in _weighed(evaluator, rows_of(evaluator.design, test_set), progress):
+        if relevant is None or score is None:
+            raise UserError(_ONLY_EXTRACTS)
+        if text.relevant not in (None, relevant):
+            found = "; ".join(f"{each.role} “{' '.join(each.text.split())}”" for each in extractions)
+            reason = f"Score {score:.2f}." + f" It extracts {found}." * bool(found)
+            wrong.append((-score if relevant else score, Mistake(text.id or 0, text.name, relevant, [], reason)))
+    return [mistake for _, mistake in sorted(wrong, key=lambda pair: pair[0])]
 
 
 def _weighed(evaluator: Evaluator, rows: Mask, progress: Progress) -> Iterator[tuple[Text, Weighed]]:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from slogdesk.gui.classes.dialog import ClassesDialog
 from slogdesk.project.type_edits import add_type
 from slogdesk.records import TypeKind
-from tests.gui.reading import cells, click
+from tests.gui.driving import cells, click
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_words_go_to_the_class_they_were_typed_for_and_can_be_deleted(dialog, pr
     assert page.words.toPlainText() == ""
 
     open_class(page, "HUMAN")
-    click(qtbot, page.delete)
+    click(page.delete)
     assert project.word_lists.all() == {}
     assert page.names.currentItem().text() == "HUMAN"
 
@@ -66,6 +66,6 @@ def test_a_role_takes_the_classes_that_are_ticked(dialog, project, session, sett
     assert cells(page.table) == [["victim", "HUMAN, NAME", "you"]]
     assert project.knowledge().role_classes == {"victim": ("HUMAN", "NAME")}
 
-    click(qtbot, page.reset)
+    click(page.reset)
     settle(session)
     assert cells(page.table) == [["victim", "any", "the tags"]]

@@ -15,7 +15,7 @@ from slogdesk.scoring.grid import Thresholds
 from slogdesk.store.texts import TextFilter
 from slogdesk.workflows.evaluation.choices import is_augmented, read_choices
 from slogdesk.workflows.evaluation.evaluator import Evaluator
-from tests.gui.reading import cells, click, click_point, drawn, open_dialog, pick
+from tests.gui.driving import cells, click, click_point, drawn, open_dialog, pick
 
 
 def places(points):
@@ -51,12 +51,12 @@ def test_hovering_gives_thresholds_counts_and_an_interval(view, qtbot):
 
 def test_a_clicked_point_goes_into_the_export(view, project, session, settle, qtbot, choose, answer, tmp_path):
     point = view.live.scores.cross_validated.frontier()[0]
-    click_point(qtbot, view.board.validated.scatter, point)
+    click_point(view.board.validated.scatter, point)
     assert (view.thresholds.r.value, view.thresholds.m.value()) == point.thresholds
 
     choose(tmp_path / "out.json")
     view.export()
-    click(qtbot, open_dialog(qtbot).ok)
+    click(open_dialog(qtbot).ok)
     answer()
 
     classifier = json.loads((tmp_path / "out.json").read_text())["classifier"]
@@ -72,8 +72,8 @@ def test_the_keyboard_walks_the_frontier_and_chooses(view, project, press):
     assert read_choices(project).thresholds == front[1].thresholds
 
 
-def test_a_test_plot_cannot_choose(view, project, qtbot):
-    click_point(qtbot, view.board.tests[1].scatter, view.live.scores.test_sets["late"].frontier()[0])
+def test_a_test_plot_cannot_choose(view, project):
+    click_point(view.board.tests[1].scatter, view.live.scores.test_sets["late"].frontier()[0])
 
     assert read_choices(project).thresholds is None
     assert view.thresholds.message.text().startswith("Choose thresholds on the cross-validated plot")
@@ -81,13 +81,13 @@ def test_a_test_plot_cannot_choose(view, project, qtbot):
 
 def test_r_and_m_move_the_choice_and_best_f_gives_it_back(view, project, qtbot):
     best = view.live.scores.chosen
-    pick(qtbot, view.thresholds.r, "90%")
+    pick(view.thresholds.r, "90%")
     qtbot.keyClick(view.thresholds.m, Qt.Key.Key_Up)
 
     chosen = Thresholds(90, best.m + 1)
     assert read_choices(project).thresholds == chosen
     assert drawn(view.board.tests[1].scatter)["Chosen"] == places([view.live.scores.test_sets["late"].at(chosen)])
-    click(qtbot, view.thresholds.best)
+    click(view.thresholds.best)
     assert (view.thresholds.r.value, view.thresholds.m.value()) == best
 
 
@@ -110,10 +110,10 @@ def test_a_verdict_leaves_a_ghost(view, project, session):
     assert "Before" in view.board.legend.accessibleDescription()
 
 
-def test_one_event_type_has_its_own_plot_and_choice(view, project, session, settle, qtbot):
-    pick(qtbot, view.detect, "kidnapping or not")
+def test_one_event_type_has_its_own_plot_and_choice(view, project, session, settle):
+    pick(view.detect, "kidnapping or not")
     settle(session)
-    pick(qtbot, view.thresholds.r, "85%")
+    pick(view.thresholds.r, "85%")
 
     grid = Evaluator(project, event="kidnapping").scores().cross_validated
     assert drawn(view.board.validated.scatter)["R, M"] == places(grid.points())
@@ -147,7 +147,7 @@ def test_with_nothing_accepted_it_says_so_and_leads_to_review(project, session, 
     assert not view.board.isVisible()
     assert view.missing.advice.text().startswith("No concept node is accepted yet")
     with qtbot.waitSignal(session.command_wanted) as wanted:
-        click(qtbot, view.missing.button)
+        click(view.missing.button)
     assert wanted.args == ["review"]
 
 

@@ -3,13 +3,18 @@ import csv
 import pytest
 from PySide6.QtCore import Qt
 
+from slogdesk.gui.evaluate.view import EvaluateView
+from slogdesk.gui.project_dialogs import ExportDialog
 from slogdesk.project.node_edits import set_verdict
-from slogdesk.records import Method, Verdict
+from slogdesk.project.text_edits import set_relevant
+from slogdesk.records import Method, Split, Verdict
 from slogdesk.scoring.extractions import Match
-from slogdesk.workflows.evaluation.choices import export_method, read_choices
+from slogdesk.store.texts import TextFilter
+from slogdesk.workflows.evaluation.choices import export_method, read_choices, set_export_method
 from slogdesk.workflows.evaluation.extraction import extraction_scores
 from slogdesk.workflows.evaluation.weighted import weighted_extraction_scores
-from tests.gui.reading import cells, click, click_row, drawn, open_dialog, pick
+from slogdesk.workflows.weighted import train_weighted, weigh_texts
+from tests.gui.driving import cells, click, click_row, drawn, open_dialog, pick
 
 
 def tick(qtbot, page, name):
@@ -29,8 +34,8 @@ def save(view, session, settle, choose, tmp_path):
     return save
 
 
-def test_the_table_marks_the_relevancy_signatures_of_the_chosen_point(view, session, settle, qtbot):
-    pick(qtbot, view.thresholds.r, "80%")
+def test_the_table_marks_the_relevancy_signatures_of_the_chosen_point(view, session, settle):
+    pick(view.thresholds.r, "80%")
     view.thresholds.m.setValue(3)
     settle(session)
 
@@ -47,27 +52,27 @@ def test_a_signatures_examples_open_their_texts(view, project, session, settle, 
     assert len(cells(page.examples)) == page.table.current.frequency
 
     with qtbot.waitSignal(session.text_wanted) as wanted:
-        click_row(qtbot, page.examples, 0)
+        click_row(page.examples, 0)
         press("Return")
     text_id, (start, end) = wanted.args
     assert project.texts.get(text_id).text[start:end] == "kidnapped"
 
 
-def test_x_excludes_a_signature_and_takes_it_back(view, project, session, settle, qtbot, press):
+def test_x_excludes_a_signature_and_takes_it_back(view, project, session, settle, press):
     page, before = view.signatures, drawn(view.board.validated.scatter)["R, M"]
-    click_row(qtbot, page.table, 0)
+    click_row(page.table, 0)
     press("X")
     settle(session)
 
     assert read_choices(project).excluded == {page.table.current.key}
     assert cells(page.table, "In use")[0] == "✗ out"
     assert drawn(view.board.validated.scatter)["R, M"] != before
-    click(qtbot, page.exclude)
+    click(page.exclude)
     assert drawn(view.board.validated.scatter)["R, M"] == before
 
 
-def test_signatures_sort_by_frequency(view, qtbot):
-    pick(qtbot, view.signatures.order, "Frequency")
+def test_signatures_sort_by_frequency(view):
+    pick(view.signatures.order, "Frequency")
 
     counts = [int(count) for count in cells(view.signatures.table, "Freq.")]
     assert counts == sorted(counts, reverse=True)
@@ -81,41 +86,41 @@ def test_the_errors_are_those_of_the_point_and_open_with_the_signature_marked(
     assert cells(page.table, "Error") == ["false alarm"] * point.false_alarms + ["miss"] * point.misses
 
     with qtbot.waitSignal(session.text_wanted) as wanted:
-        click_row(qtbot, page.table, 0)
+        click_row(page.table, 0)
         press("Return")
     text_id, (start, end) = wanted.args
     assert f"Flagged by “{project.texts.get(text_id).text[start:end].lower()}”" in page.reason.text()
 
-    pick(qtbot, page.texts, "All test texts")
-    pick(qtbot, page.kind, "Misses")
+    pick(page.texts, "All test texts")
+    pick(page.kind, "Misses")
     settle(session)
     assert len(cells(page.table)) == scores.test.at(scores.chosen).misses
 
 
 def test_extraction_lists_each_roles_wrong_and_missed_fillers(view, session, settle, turn_to, qtbot, press):
     page = turn_to(view.extraction)
-    pick(qtbot, page.texts, "All test texts")
-    pick(qtbot, page.match, "By exact phrase")
+    pick(page.texts, "All test texts")
+    pick(page.match, "By exact phrase")
     settle(session)
     expected = extraction_scores(view.live.evaluator, Match.EXACT, "")
     assert cells(page.roles, "F") == [f"{score.f:.3f}" for score in expected.roles.values()]
 
-    click_row(qtbot, page.roles, 2)
+    click_row(page.roles, 2)
     assert cells(page.fillers, "Filler") == [filler.text for filler in expected.wrong if filler.role == "victim"]
-    pick(qtbot, page.kind, "Missed fillers")
+    pick(page.kind, "Missed fillers")
     first = next(filler for filler in expected.missed if filler.role == "victim")
     with qtbot.waitSignal(session.text_wanted) as wanted:
-        click_row(qtbot, page.fillers, 0)
+        click_row(page.fillers, 0)
         press("Return")
     assert wanted.args == [first.text_id, first.span]
 
 
-def test_the_seven_settings_are_plotted_and_can_be_chosen(view, project, turn_to, qtbot, press):
+def test_the_seven_settings_are_plotted_and_can_be_chosen(view, project, turn_to, press):
     page = turn_to(view.settings)
     assert cells(page.table, "Beta") == ["0.1", "0.2", "0.3", "0.5", "0.7", "1", "2"]
     assert len(drawn(view.board.validated.scatter)["Seven settings"]) == 7
 
-    click_row(qtbot, page.table, 0)
+    click_row(page.table, 0)
     press("Return")
     assert str(read_choices(project).thresholds) == cells(page.table, "Usual choice")[0]
 
@@ -144,14 +149,12 @@ def test_a_snapshot_keeps_its_place_as_the_dictionary_changes(view, project, ses
     series = drawn(view.board.validated.scatter)
     assert series["<i>Monday</i>"] == front != series["Frontier"]
     assert "<i>Monday</i>" in view.board.legend.accessibleDescription()
-    click(qtbot, page.remove)
+    click(page.remove)
     assert project.snapshots.names() == []
     assert "<i>Monday</i>" not in drawn(view.board.validated.scatter)
 
 
-def test_a_file_is_compared_and_loaded_into_the_project(
-    view, project, session, settle, turn_to, qtbot, choose, tmp_path
-):
+def test_a_file_is_compared_and_loaded_into_the_project(view, project, session, settle, turn_to, choose, tmp_path):
     page = turn_to(view.compare)
     (tmp_path / "mine.txt").write_text("<victim> was kidnapped\n<victim> was defenestrated\n")
     choose(tmp_path / "mine.txt")
@@ -159,7 +162,7 @@ def test_a_file_is_compared_and_loaded_into_the_project(
     settle(session)
     assert cells(page.table, "Classifier") == ["This dictionary", "mine"]
 
-    click(qtbot, page.load)
+    click(page.load)
     settle(session)
     assert ("defenestrate",) in [node.pattern.words for node in project.nodes.judged().values()]
 
@@ -178,7 +181,7 @@ def test_a_file_that_is_no_dictionary_is_explained_and_unticked(
 
 
 def test_the_weighted_method_is_plotted_scored_and_offered_for_export(view, project, session, settle, turn_to, qtbot):
-    pick(qtbot, view.method, "Weighted")
+    pick(view.method, "Weighted")
     page = turn_to(view.extraction)
 
     assert export_method(project) is Method.WEIGHTED
@@ -188,6 +191,25 @@ def test_the_weighted_method_is_plotted_scored_and_offered_for_export(view, proj
     assert page.summary.text().startswith(f"Macro F {expected.macro_f:.3f}")
     view.export()
     assert open_dialog(qtbot).method.value is Method.WEIGHTED
+
+
+def test_a_project_that_uses_the_weighted_method_opens_with_its_curve_and_its_errors(project, session, shown, settle):
+    set_export_method(project, Method.WEIGHTED)
+    tests = project.texts.ids(TextFilter(split=Split.TEST))
+    weighed = weigh_texts(project, train_weighted(project).model, tests)
+    flagged = max(weighed, key=lambda pair: pair[1].score)[0]
+    set_relevant(project, [flagged.id], False)
+    view = shown(EvaluateView(session))
+    view.tabs.setCurrentWidget(view.errors)
+    settle(session)
+    pick(view.errors.texts, "All test texts")
+    settle(session)
+
+    assert "Weighted method" in drawn(view.board.validated.scatter)
+    assert view.errors.summary.text().startswith("By the weighted method: false alarms ")
+    assert ["false alarm", flagged.name] == cells(view.errors.table)[0][:2]
+    assert cells(view.errors.table, "Why")[0].startswith("Score ")
+    assert ExportDialog(session, view).method.value is Method.WEIGHTED
 
 
 def test_the_learning_curve_is_drawn_when_opened_and_withdrawn_when_stale(view, project, session, turn_to, save):

@@ -4,14 +4,14 @@ from PySide6.QtWidgets import QApplication, QLabel
 from slogdesk.patterns.wording import show
 from slogdesk.project.type_edits import change_type
 from slogdesk.records import ConceptNode, Learner, Pattern, TagType, TypeKind
-from tests.gui.reading import cells, click, click_row, open_dialog, pick
+from tests.gui.driving import cells, click, click_row, open_dialog, pick
 
 
 def judged(project):
     return {show(node.pattern, node.role): node for node in project.nodes.judged().values()}
 
 
-def test_places_are_marked_by_what_the_tags_say_and_leave_out_test_texts(view, session, settle, qtbot, press):
+def test_places_are_marked_by_what_the_tags_say_and_leave_out_test_texts(view, session, settle, press):
     places = view.details.places
     assert len(cells(places.table)) == 4
     assert "harbour" not in str(cells(places.table))
@@ -26,7 +26,7 @@ def test_places_are_marked_by_what_the_tags_say_and_leave_out_test_texts(view, s
 
     press("1", "Up")
     settle(session)
-    pick(qtbot, places.kind, "Conflicts")
+    pick(places.kind, "Conflicts")
     assert cells(places.table, "Tags") == ["✗ victim"] * 3
 
 
@@ -37,10 +37,10 @@ def test_enter_opens_a_place_in_its_text(view, session, qtbot, press):
     assert wanted.args == [2, (18, 26)]
 
 
-def test_an_untagged_place_is_tagged_there_and_then(view, project, session, settle, qtbot, press):
+def test_an_untagged_place_is_tagged_there_and_then(view, project, session, settle, press):
     press("Down", "Down", "Down")
     settle(session)
-    click_row(qtbot, view.details.places.table, 2)
+    click_row(view.details.places.table, 2)
 
     press("T", "3")
     settle(session)
@@ -74,7 +74,7 @@ def test_the_frame_has_the_fields_of_figure_5(view):
     }
 
 
-def test_the_family_is_one_case_frame_with_its_variants(view, qtbot, press):
+def test_the_family_is_one_case_frame_with_its_variants(view, press):
     family = view.details.family
     view.details.setCurrentWidget(family)
     rows = [line[:4] for line in cells(family.table)]
@@ -84,23 +84,23 @@ def test_the_family_is_one_case_frame_with_its_variants(view, qtbot, press):
     ]
     assert ["target", "object, active", "bombed <target>", "AutoSlog"] in rows
 
-    click_row(qtbot, family.table, 0)
+    click_row(family.table, 0)
     press("Return")
     assert view.card.title.text() == "<perpetrator> bombed"
 
 
-def test_changing_the_role_keeps_the_row_and_rejects_the_old_node(view, project, qtbot):
-    pick(qtbot, view.card.role, "3  victim")
+def test_changing_the_role_keeps_the_row_and_rejects_the_old_node(view, project):
+    pick(view.card.role, "3  victim")
 
     assert cells(view.queue.table)[0][:2] == ["", "bombed <victim>"]
     assert view.card.title.text() == "bombed <victim>"
     assert judged(project)["bombed <target>"].verdict == "rejected"
 
 
-def test_e_changes_the_event_type(view, project, qtbot, press):
+def test_e_changes_the_event_type(view, project, press):
     press("E")
     assert QApplication.activePopupWidget() is not None
-    pick(qtbot, view.card.event_type, "attack")
+    pick(view.card.event_type, "attack")
 
     assert judged(project)["bombed <target>"].event == "attack"
     assert cells(view.queue.table, "Event")[0] == "attack"
@@ -143,7 +143,7 @@ def test_a_typed_pattern_shows_its_matches_and_is_added_as_accepted(view, projec
     settle(session)
     assert cells(dialog.places.table) == [["○ untagged", "[A nurse] was found dead in the park."]]
 
-    pick(qtbot, dialog.event_type, "murder")
+    pick(dialog.event_type, "murder")
     qtbot.keyClick(dialog.pattern, Qt.Key.Key_Return)
     settle(session)
 
@@ -188,12 +188,12 @@ def test_uncovered_tags_give_their_reasons_and_follow_verdicts(view, session, se
         ["the pipeline", "target", "destroyed <target> is not reviewed yet."],
     ]
     with qtbot.waitSignal(session.text_wanted) as wanted:
-        click_row(qtbot, page.table, 2)
+        click_row(page.table, 2)
         press("Return")
     assert wanted.args == [10, (17, 29)]
 
 
-def test_web_nodes_bring_their_scores_and_the_slides_table(view, project, session, settle, qtbot, press):
+def test_web_nodes_bring_their_scores_and_the_slides_table(view, project, session, settle, press):
     web = view.details.web
     assert not view.details.isTabVisible(view.details.indexOf(web))
     found = Pattern("active-verb object", ("open",))
@@ -205,20 +205,21 @@ def test_web_nodes_bring_their_scores_and_the_slides_table(view, project, sessio
     settle(session)
     view.details.setCurrentWidget(web)
     settle(session)
-    pick(qtbot, web.role, "target")
+    pick(web.role, "target")
 
-    assert [line[-2:] for line in cells(view.queue.table) if line[1] == "opened <target>"] == [["2.50", "3.25"]]
+    scores = zip(*(cells(view.queue.table, title) for title in ("Pattern", "PMI", "Affinity")), strict=True)
+    assert ("opened <target>", "2.50", "3.25") in scores
     assert cells(web.table)[0] == ["baseline", "1.000", "0.800", "0.889", "4", "0", "1"]
     assert cells(web.table, "Web patterns") == ["baseline", "baseline + 1"]
     assert web.texts.count() == 1
 
 
-def test_a_name_that_looks_like_html_stays_text(view, project, session, settle, qtbot):
+def test_a_name_that_looks_like_html_stays_text(view, project, session, settle):
     change_type(project, "target", TagType(TypeKind.ROLE, "<b>R&D</b>", "#123456"))
     settle(session)
 
     assert view.card.title.text() == "bombed <<b>R&D</b>>"
-    assert "&lt;b&gt;R&amp;D" in view.card.title.toolTip()
+    assert "<b>R&D" in view.card.title.text()
     assert {label.textFormat() for label in view.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-    click(qtbot, view.card.accept)
+    click(view.card.accept)
     assert judged(project)["bombed <<b>R&D</b>>"].verdict == "accepted"

@@ -1,5 +1,8 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import Qt
 
 from slogdesk.gui.review import view as view_module
@@ -12,9 +15,11 @@ from slogdesk.records import ConceptNode, Learner, Pattern, Verdict
 from slogdesk.workflows.evaluation.choices import read_choices
 from slogdesk.workflows.learn import learn
 from slogdesk.workflows.node_list import node_list
+from slogdesk.workflows.parse import parse_texts
 from slogdesk.workflows.review import auto_review
-from tests.gui.reading import cells, click, click_point, click_row, drawn, pick
+from tests.gui.driving import cells, click, click_point, click_row, drawn, pick
 from tests.gui.review.queue_order import QUEUE
+from tests.projects import add_texts, nodes_by_wording
 
 
 def verdicts(project):
@@ -41,14 +46,14 @@ def test_a_key_gives_a_verdict_and_moves_on(view, project, press):
     assert view.card.title.text() == QUEUE[3]
 
 
-def test_the_buttons_do_what_the_keys_do(view, project, qtbot):
+def test_the_buttons_do_what_the_keys_do(view, project):
     for control in (view.card.reject, view.card.skip, view.card.accept):
-        click(qtbot, control)
+        click(control)
 
     assert verdicts(project) == {QUEUE[0]: "rejected", QUEUE[2]: "accepted"}
 
 
-def test_moving_on_passes_judged_nodes_and_returns_to_skipped_ones(view, project, qtbot, press):
+def test_moving_on_passes_judged_nodes_and_returns_to_skipped_ones(view, project, press):
     press("Down", "A", "Ctrl+Home")
     view.queue.filters.frequency.setValue(3)
 
@@ -74,8 +79,8 @@ def test_skipping_a_family_passes_its_other_members(view, press):
     assert view.card.title.text() == "destroyed <target>"
 
 
-def test_a_selection_is_judged_together(view, project, qtbot, press):
-    click_row(qtbot, view.queue.table, 2, Qt.KeyboardModifier.ControlModifier)
+def test_a_selection_is_judged_together(view, project, press):
+    click_row(view.queue.table, 2, Qt.KeyboardModifier.ControlModifier)
     press("A")
 
     assert verdicts(project) == {QUEUE[0]: "accepted", QUEUE[2]: "accepted"}
@@ -111,11 +116,11 @@ def test_the_scatter_moves_before_the_key_returns_and_keeps_a_ghost(view, qtbot)
     assert drawn(view.plot.scatter)["All relevant"] == [(0, 62.5), (100, 62.5)]
 
 
-def test_clicking_a_point_chooses_its_thresholds(view, project, qtbot, press):
+def test_clicking_a_point_chooses_its_thresholds(view, project, press):
     press("A", "S", "A")
     [strict, *_] = [point for point in view.live.scores.cross_validated.points() if point.recall == 0.4]
 
-    click_point(qtbot, view.plot.scatter, strict)
+    click_point(view.plot.scatter, strict)
 
     assert read_choices(project).thresholds == (70, 2)
     assert view.plot.title.text() == "Cross-validated · R 70, M 2"
@@ -133,30 +138,30 @@ def test_the_card_says_what_accepting_does_and_the_meter_what_is_left(view, sess
     assert "you can stop" in view.meter.advice.text()
 
 
-def test_automatic_verdicts_are_marked_until_a_person_confirms_them(view, project, session, settle, qtbot, press):
+def test_automatic_verdicts_are_marked_until_a_person_confirms_them(view, project, session, settle, press):
     auto_review(project, limit=2)
     settle(session)
     assert cells(view.queue.table, "Verdict")[:3] == ["✓ auto", "✓ auto", ""]
     assert view.card.status.text().startswith("✓ Accepted automatically")
 
-    pick(qtbot, view.queue.filters.verdict, "Automatic")
+    pick(view.queue.filters.verdict, "Automatic")
     press("A")
 
     assert cells(view.queue.table, "Verdict") == ["✓", "✓ auto"]
     assert view.card.title.text() == QUEUE[1]
 
 
-def test_each_filter_narrows_the_table(view, qtbot, press):
+def test_each_filter_narrows_the_table(view, press):
     filters = view.queue.filters
     press("F")
     role, event, template, learner = filters.choices.values()
-    pick(qtbot, learner, "AutoSlog")
+    pick(learner, "AutoSlog")
     assert patterns(view) == QUEUE
-    pick(qtbot, role, "target")
+    pick(role, "target")
     assert patterns(view) == ["bombed <target>", "destroyed <target>"]
-    pick(qtbot, event, "attack")
+    pick(event, "attack")
     assert patterns(view) == ["destroyed <target>"]
-    pick(qtbot, template, "subject passive-verb")
+    pick(template, "subject passive-verb")
     assert patterns(view) == []
     assert filters.more.text() == "Filters (4)"
     press("A")
@@ -248,7 +253,7 @@ def test_another_processs_verdict_shows_without_moving_the_cursor(view, project,
     assert view.card.title.text() == QUEUE[0]
 
 
-def test_one_key_accepts_a_roleless_pattern_and_gives_it_a_role(view, project, session, settle, qtbot, press):
+def test_one_key_accepts_a_roleless_pattern_and_gives_it_a_role(view, project, session, settle, press):
     ranked = ConceptNode(Pattern("active-verb object", ("open",)), None, learner=Learner.AUTOSLOG_TS)
     with project.database.transaction():
         project.nodes.propose(
@@ -258,7 +263,7 @@ def test_one_key_accepts_a_roleless_pattern_and_gives_it_a_role(view, project, s
             ]
         )
     settle(session)
-    pick(qtbot, view.queue.filters.choices["learner"], "AutoSlog-TS")
+    pick(view.queue.filters.choices["learner"], "AutoSlog-TS")
     assert patterns(view) == [f"{verb} <object> → target?" for verb in ("opened", "won", "razed")]
     assert cells(view.queue.table, "RLogF") == ["3.00", "2.00", "1.50"]
     assert [view.queue.table.isColumnHidden(at) for at in (5, 6, 7)] == [False, True, True]
@@ -304,5 +309,70 @@ def test_with_no_nodes_the_view_offers_to_learn(project, session, shown, qtbot):
 
     assert view.empty.title.text() == "Nothing to review yet"
     with qtbot.waitSignal(session.command_wanted) as wanted:
-        click(qtbot, view.empty.button)
+        click(view.empty.button)
     assert wanted.args == ["learn"]
+
+
+@pytest.mark.parametrize(("key", "row"), [("Home", 0), ("Ctrl+Home", 0), ("Ctrl+Up", 1), ("End", -1)])
+def test_a_verdict_goes_to_the_node_on_show_however_the_cursor_got_there(view, project, press, key, row):
+    press("Down", "Down", key)
+    on_show = view.card.title.text()
+    press("R")
+
+    assert on_show == patterns(view)[row]
+    assert verdicts(project) == {on_show: "rejected"}
+
+
+def test_a_quick_second_click_on_a_heading_counts_and_the_heading_shows_the_order(view, qtbot):
+    table = view.queue.table
+    place = table.horizontalHeader().rect().center()
+    place.setX(table.horizontalHeader().sectionViewportPosition(4) + 20)
+    qtbot.mouseClick(table.horizontalHeader().viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert table.rows.headerData(4, Qt.Orientation.Horizontal) == "↓Prec."
+    qtbot.mouseDClick(table.horizontalHeader().viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    assert table.rows.headerData(4, Qt.Orientation.Horizontal) == "↑Prec."
+    assert cells(table, "Prec.")[0] == "33%"
+
+
+def test_nodes_learned_while_another_view_was_open_take_their_place_in_the_order(view, project, session, settle, press):
+    press("End")
+    view.hide()
+    add_texts(project, "[A nun|victim] was found dead.", "[The port|target] was shelled.")
+    learn(project, jobs=1)
+    settle(session)
+    view.show()
+    settle(session)
+
+    assert view.queue.table.rows.ids.tolist() == node_list(project).table.ids.tolist()
+    assert view.queue.table.current_row == 0
+    assert view.queue.table.hasFocus()
+
+
+def test_unparsed_texts_are_pointed_out_and_places_do_not_wait_for_their_index(view, project, session, settle):
+    add_texts(project, "Rebels bombed [the port|target].")
+    settle(session)
+    assert view.meter.advice.text() == "F5 takes in 1 new text."
+
+    listed = view.queue.nodes
+    node = nodes_by_wording(project)["bombed <target>"]
+    parse_texts(project, jobs=1)
+    assert len(listed.places(project, node)) == 4
+    settle(session)
+    assert len(view.queue.nodes.places(project, node)) == 5
+    assert "F5" not in view.meter.advice.text()
+
+
+def test_a_note_that_a_lock_refuses_stays_in_its_field_and_enter_tries_again(view, project, press, answer, qtbot):
+    press("W")
+    qtbot.keyClicks(view.card.note, "too broad")
+    with closing(sqlite3.connect(project.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        press("Return")
+        assert "locked by another program" in answer()
+    view.activateWindow()
+    qtbot.waitUntil(view.isActiveWindow)
+    assert view.card.note.text() == "too broad"
+
+    press("W", "Return")
+    assert view.queue.current.note == "too broad"

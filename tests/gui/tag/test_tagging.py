@@ -173,7 +173,7 @@ def test_a_tag_shows_what_it_teaches_or_why_it_teaches_nothing(tag_view, press, 
     view = tag_view(RAID, "A judge was kidnapped.", "Two nuns were kidnapped.")
     press("End", "2")
     settle(session)
-    assert view.card.detail.text() == "victim\nTeaches <victim> was kidnapped · 2 other places"
+    assert view.card.detail.text() == "victim\nTeaches: <victim> was kidnapped · 2 other places"
     click_words(view.canvas, "bombed")
     press("1")
     settle(session)
@@ -187,7 +187,7 @@ def test_other_places_are_not_counted_while_texts_are_unparsed(tag_view, press, 
     settle(session)
     press("End", "2")
     settle(session)
-    assert view.card.detail.text().endswith("<victim> was kidnapped · F5 counts its other places")
+    assert view.card.detail.text().endswith("<victim> was kidnapped · F5 to count places")
 
 
 def test_keys_judge_a_text_and_move_between_texts(tag_view, press, project):
