@@ -14,7 +14,7 @@ from slogdesk.gui.preferences import recent_projects
 from slogdesk.gui.theme import Scheme, theme
 from slogdesk.gui.widgets import literal
 from slogdesk.gui.workspace import VIEW_NAMES, Workspace
-from slogdesk.records import Learner
+from slogdesk.records import Learner, WebOptions
 
 if TYPE_CHECKING:
     from slogdesk.gui.window import Window
@@ -33,6 +33,7 @@ DIALOGS = {
     "auto-review": ("project_dialogs", "AutoReviewDialog"),
     "model": ("project_dialogs", "ModelDialog"),
 }
+_WEB_OPTIONS = {"raw_pmi": "Rank web patterns by &PMI alone", "plain_affinity": "Affinity by &word classes alone"}
 _SCHEMES = {Scheme.SYSTEM: "Theme of the &system", Scheme.LIGHT: "&Light theme", Scheme.DARK: "&Dark theme"}
 _LONGEST_STEP = 60
 
@@ -61,6 +62,8 @@ class Menus:
 
     def follow_history(self) -> None:
         workspace = self._window.workspace
+        for option in _WEB_OPTIONS:
+            self.commands[option].setChecked(bool(workspace and getattr(workspace.project.web_options, option)))
         history = workspace.project.history if workspace else None
         steps = (history.undo_label(), history.redo_label()) if history else (None, None)
         for verb, step in zip(("Undo", "Redo"), steps, strict=True):
@@ -117,7 +120,17 @@ class Menus:
             "cancel", "&Cancel the work under way", lambda _: self._window.status.cancel_latest(), "Ctrl+."
         )
         self._menu.addSeparator()
+        for option, text in _WEB_OPTIONS.items():
+            self._add_for_project(option, text, partial(self._switch_web_option, option))
+            self.commands[option].setCheckable(True)
         self._add_dialog("model", "Parser &model…")
+
+    def _switch_web_option(self, option: str, workspace: Workspace) -> None:
+        from slogdesk.workflows.learn import set_web_options
+
+        options = WebOptions(**workspace.project.web_options._asdict() | {option: self.commands[option].isChecked()})
+        workspace.session.edit(partial(set_web_options, workspace.project, options))
+        self.follow_history()
 
     def _view(self) -> None:
         for number, name in enumerate(VIEW_NAMES, 1):

@@ -44,10 +44,14 @@ def gains(fills: Fills, useful: Mask, precision: Floats) -> Floats:
     return result
 
 
-def review_order(nodes: Sequence[ConceptNode], gain: Floats, advised: Mask, frequency: Ints) -> Ints:
-    """The tags rank the nodes that they taught. The web's and AutoSlog-TS's follow, each by its own score."""
+def review_order(nodes: Sequence[ConceptNode], gain: Floats, advised: Mask, precision: Floats, frequency: Ints) -> Ints:
+    """The tags rank the nodes that they taught. The web's and AutoSlog-TS's follow, each by its own score.
+
+    Then come the nodes that the tags do not favour, likeliest first, and last those that never fire.
+    """
     group = np.array([_AFTER_THE_USEFUL.get(node.learner, 0) for node in nodes], dtype=int)
     own_score = np.array([node.scores.get("rlogf", node.scores.get("rank", 0)) for node in nodes], dtype=float)
     by_tags = group == 0
-    group[by_tags & ~(advised & (frequency > 0))] = len(_AFTER_THE_USEFUL) + 1
-    return np.lexsort((-frequency, ~advised, -np.where(by_tags, gain, own_score), group))
+    group[by_tags & ~advised] = len(_AFTER_THE_USEFUL) + 1
+    group[by_tags & (frequency == 0)] = len(_AFTER_THE_USEFUL) + 2
+    return np.lexsort((-frequency, -np.select([~by_tags, advised], [own_score, gain], precision), group))

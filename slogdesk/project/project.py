@@ -105,6 +105,10 @@ class Project:
         """The spaCy pipeline that the project asks to be parsed with."""
         return str(self.settings.get("model", DEFAULT_MODEL))
 
+    @property
+    def web_options(self) -> WebOptions:
+        return WebOptions(**self.settings.get("web", {}))
+
     def step(self, label: str, *, resume: int | None = None) -> AbstractContextManager[int]:
         """One user action: one transaction, one undo step and one change notice."""
         return self.history.step(label, resume=resume)
@@ -130,7 +134,7 @@ class Project:
     def knowledge(self) -> Knowledge:
         roles = self.types.all(TypeKind.ROLE)
         chosen = {role.name: role.classes for role in roles if role.classes is not None}
-        return Knowledge(self.word_lists.all(), chosen, WebOptions(**self.settings.get("web", {})))
+        return Knowledge(self.word_lists.all(), chosen, self.web_options)
 
     def save_copy(self, target: Path) -> None:
         self.database.save_copy(target)

@@ -66,7 +66,7 @@ def learn(
 
 def set_web_options(project: Project, options: WebOptions) -> None:
     """The project keeps them, so that cross-validation learns from the web in the same way."""
-    if options != project.knowledge().web:
+    if options != project.web_options:
         with project.step("Choose how to learn from the web"):
             project.settings.set("web", options._asdict())
 

@@ -172,7 +172,7 @@ def _review(project: Project) -> tuple[ReviewTable, Relearned]:
     fills = fills.take(passing(corpus, opinion.lexicon, [node.classes for node in nodes], fills.node, fills.phrase))
     frequency = frequencies(corpus, nodes, corpus.learnable)
     gain = gains(fills, opinion.advised & opinion.extracts, opinion.precision)
-    order = review_order(nodes, gain, opinion.advised, frequency)
+    order = review_order(nodes, gain, opinion.advised, opinion.precision, frequency)
     fills = fills._replace(node=np.argsort(order).astype(np.int32)[fills.node])
     table = ReviewTable(
         nodes=[nodes[place] for place in order.tolist()],

@@ -244,6 +244,15 @@ def test_the_learn_menu_runs_each_learner(new_window, path, settle, answer):
     assert ("no_such_model" in answer(), project.model) == (True, "en_core_web_sm")
 
 
+def test_the_slides_measures_are_switched_in_the_learn_menu_and_follow_undo(new_window, path, press):
+    window = new_window(path)
+    command, project = window.menus.commands["raw_pmi"], window.workspace.project
+    command.trigger()
+    assert (project.web_options.raw_pmi, project.web_options.plain_affinity) == (True, False)
+    press("Ctrl+Z")
+    assert (project.web_options.raw_pmi, command.isChecked()) == (False, False)
+
+
 def test_the_theme_and_the_text_size_can_be_changed(new_window, path, press):
     window = new_window(path)
     canvas = window.workspace.current.canvas
