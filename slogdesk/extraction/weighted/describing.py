@@ -1,5 +1,6 @@
 """Turns a filler into an extraction: its event type, its pattern and its main reasons."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from slogdesk.extraction.weighted.deciding import Filler, Verdicts
@@ -27,6 +28,25 @@ _TECHNICAL = frozenset(
     ]
 )
 _EMPTY = frozenset(["a", "an", "the", ".", ",", "^", "^ ^", "$", "$ $", ". $"])
+_LINKS = {
+    "nsubj": "subject",
+    "nsubjpass": "passive subject",
+    "dobj": "object",
+    "attr": "complement",
+    "poss": "possessor",
+    "appos": "apposition",
+    "conj": "joined",
+    "compound": "noun modifier",
+    "nmod": "noun modifier",
+    "amod": "adjective",
+    "nummod": "number",
+    "prep": "preposition",
+    "aux": "auxiliary",
+    "auxpass": "passive auxiliary",
+    "advmod": "adverb",
+    **dict.fromkeys(["acl", "advcl", "ccomp", "relcl", "xcomp"], "clause"),
+}
+_SENSE = re.compile(r"(\S+)\.[nv]\d+$")
 
 
 def describe(reading: Reading, filler: Filler, weights: RoleWeights, verdicts: Verdicts) -> Extraction:
@@ -53,5 +73,14 @@ def _reasons(features: Iterable[str], weights: Mapping[str, float], role: str, v
             break
         name, _, value = feature.replace("<x>", f"<{role}>").partition(": ")
         if value and name not in _TECHNICAL and value not in _EMPTY and value not in verdicts.rejected:
-            reasons.setdefault(value, f"{name}: {value} ({weights[feature]:+.2f})")
+            reasons.setdefault(value, f"{_plainly(name, value)} ({weights[feature]:+.2f})")
     return tuple(reasons.values())
+
+
+def _plainly(name: str, value: str) -> str:
+    """Say the parser's labels and WordNet's senses in words that an analyst knows."""
+    if name == "beside":
+        link, _, word = value.partition(" ")
+        name, value = f"beside the {link}", word
+    name = " ".join(_LINKS.get(word, word) for word in name.split())
+    return f"{name}: {_SENSE.sub(lambda sense: sense[1].replace('_', ' '), value)}"

@@ -73,6 +73,8 @@ def test_an_extraction_has_its_event_its_pattern_and_its_reasons(trained, weigh)
     ]
     assert weighed.extractions[1].confidence > 0.7
     assert any("bomb" in reason for reason in weighed.extractions[1].reasons)
+    reasons = " ".join(reason for found in weighed.extractions for reason in found.reasons)
+    assert [jargon for jargon in (".n1", ".v1", "nsubj", "dobj") if jargon in reasons] == []
 
 
 def test_the_event_type_follows_the_sentence(trained, weigh):
