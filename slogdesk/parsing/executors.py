@@ -137,7 +137,8 @@ def _local_workers(count: int, function: Callable[..., Any], shared: tuple[Any, 
         # As an argument of the process it would fill a pipe, and the workers would start one after another.
         state = Path(folder) / "shared"
         state.write_bytes(pickle.dumps(shared))
-        pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline, state))
+        background = threading.current_thread() is not threading.main_thread()
+        pool = ProcessPoolExecutor(count, context, initializer=_start_worker, initargs=(lifeline, state, background))
         with lifeline, pool, held:
             yield Workers(lambda batch: pool.submit(_run, function, state, batch), _result, lambda: count)
 
@@ -148,7 +149,9 @@ def _result(future: Future[Outcome], pulse: Pulse) -> Outcome:
     return future.result()
 
 
-def _start_worker(lifeline: Connection, state: Path) -> None:
+def _start_worker(lifeline: Connection, state: Path, background: bool) -> None:
+    if background and hasattr(os, "nice"):
+        os.nice(10)  # the caller's main thread has a person to answer, and the workers fill every core
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
     gc.set_threshold(50_000)  # the work makes many small records and few cycles
